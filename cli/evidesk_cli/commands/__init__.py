@@ -1,0 +1,1 @@
+"""One module a command. Each imports its service when called, so that `--help` stays quick."""

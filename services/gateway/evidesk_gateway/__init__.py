@@ -1,0 +1,1 @@
+"""The public API, accounts, exports and the reading desk."""

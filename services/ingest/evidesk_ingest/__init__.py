@@ -1,0 +1,1 @@
+"""Turns sources into sentences, and sentences into vectors."""

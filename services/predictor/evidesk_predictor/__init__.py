@@ -1,0 +1,1 @@
+"""Scores sentences for the gateway."""

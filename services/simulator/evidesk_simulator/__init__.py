@@ -1,0 +1,1 @@
+"""Synthetic checkers, evaluation protocols and their reports."""

@@ -1,0 +1,1 @@
+"""Readers for gold-labelled corpora."""

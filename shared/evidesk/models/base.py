@@ -1,0 +1,68 @@
+"""The interface that the trainer, the predictor and the evaluation share."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Arrays = dict[str, NDArray[Any]]
+"""Plain numeric arrays by name, which safetensors can store."""
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """`vectors` and `features` are filled in only for a model that needs encoding."""
+
+    sentences: Sequence[str]
+    vectors: Floats = field(default_factory=lambda: np.empty((0, 0), np.float32))
+    features: Arrays = field(default_factory=dict)
+
+    @cached_property
+    def key(self) -> int:
+        """Lets a model version recognise a document that it learnt from, wherever it is loaded."""
+        digest = hashlib.blake2b("\n".join(self.sentences).encode(), digest_size=8).digest()
+        return int.from_bytes(digest, signed=True)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One checker's labels on one document. Finished, its unlabelled sentences are not evidence."""
+
+    document: Document
+    labels: Mapping[int, bool]
+    finished: bool
+
+
+class Scorer(Protocol):
+    """A model version, ready to use. Several threads may call it at once."""
+
+    @property
+    def threshold(self) -> float:
+        """The score from which a sentence is suggested."""
+
+    def score(self, documents: Sequence[Document]) -> list[Floats]:
+        """Each sentence's probability of being evidence. No document affects another's scores."""
+
+
+class Model(ABC):
+    @abstractmethod
+    def fingerprint(self) -> dict[str, str]:
+        """What versions rest on (`base`, `vectors`, `encoder`), each as `readable name@hash`."""
+
+    def prepare(self, claim: str, sentences: Sequence[str], vectors: Floats) -> Arrays:
+        """A document's `features`: the costly work that no label affects, done once and cached."""
+        return {}
+
+    @abstractmethod
+    def fit(self, claim: str, readings: Sequence[Reading], seed: int = 0) -> Arrays:
+        """A version's weights. Empty when there is nothing to learn."""
+
+    @abstractmethod
+    def scorer(self, claim: str, weights: Arrays) -> Scorer:
+        """Empty weights give the model as it is before any label."""

@@ -1,0 +1,64 @@
+"""Settings, read from `EVIDESK_*` variables. `docs/settings.md` describes each one."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from evidesk.errors import BadInputError
+
+# `evidesk up` leaves its addresses here, so that other commands on the machine find its servers.
+ADDRESSES_FILE = "addresses.json"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="EVIDESK_", env_ignore_empty=True, frozen=True)
+
+    data_dir: Path = Field(default=Path("~/.evidesk"), validate_default=True)
+    database_url: str | None = None
+    broker_url: str | None = None
+    mlflow_url: str | None = None
+    mlflow_ui_url: str | None = None
+    predictor_url: str = "http://127.0.0.1:8001"
+    predictor_token: str | None = None
+    public_url: str | None = None
+
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    glove: str | None = None
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    threads: int | None = Field(default=None, ge=1)
+    predictor_cache_mb: int = Field(default=1024, ge=1)
+
+    fetch_allowed_hosts: Annotated[tuple[str, ...], NoDecode] = ()
+
+    lease_seconds: float = Field(default=15, gt=0)
+    max_requests: int = Field(default=256, ge=1)
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+
+    @field_validator("data_dir")
+    @classmethod
+    def _absolute(cls, folder: Path) -> Path:
+        return folder.expanduser().resolve()
+
+    @field_validator("fetch_allowed_hosts", mode="before")
+    @classmethod
+    def _comma_separated(cls, hosts: Any) -> Any:
+        return hosts.lower().replace(",", " ").split() if isinstance(hosts, str) else hosts
+
+
+def load_settings(data_dir: Path | None = None) -> Settings:
+    """The environment's settings, with the addresses of a local `evidesk up` where it names none."""
+    given: dict[str, Any] = {"data_dir": data_dir} if data_dir else {}
+    try:
+        settings = Settings(**given)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise BadInputError(f"EVIDESK_{str(problem['loc'][0]).upper()}: {problem['msg']}.") from error
+    try:
+        addresses = json.loads((settings.data_dir / ADDRESSES_FILE).read_text())
+    except (OSError, ValueError):
+        return settings
+    unset = {name: value for name, value in addresses.items() if name not in settings.model_fields_set}
+    return settings.model_copy(update=unset)

@@ -1,0 +1,55 @@
+"""What a checker adds to a topic, and the text that ingest makes of it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+MAX_FILE_BYTES = 50 * 1024 * 1024
+MAX_PAGES = 2_000
+MAX_SENTENCES = 50_000
+
+SentenceKind = Literal["text", "heading", "item", "row", "note"]
+
+
+@dataclass(frozen=True)
+class Citation:
+    title: str | None = None
+    author: str | None = None
+    publisher: str | None = None
+    date: str | None = None
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    """One future document. It has content, or a URL to fetch, or the reason why it can't be read."""
+
+    name: str | None = None
+    content: bytes | None = None
+    form: Literal["file", "text", "sentences"] = "file"
+    """A file's type is found from its content. `text` is UTF-8; `sentences` is a JSON list of strings."""
+    citation: Citation = field(default_factory=Citation)
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """`text[start:end]`, in code points. Sentences with one `block` number form a paragraph or a row."""
+
+    start: int
+    end: int
+    block: int
+    kind: SentenceKind = "text"
+    page: int | None = None
+    columns: tuple[str, ...] | None = None
+    """A row's column headers. Its cells are separated by tabs in the text, one cell a header."""
+
+
+@dataclass(frozen=True)
+class Extracted:
+    text: str
+    sentences: list[Sentence]
+    media_type: str
+    citation: Citation = field(default_factory=Citation)
+    language: str | None = None
+    """An ISO 639-1 code, or None where the text is too short to tell."""
+    ocr: bool = False
