@@ -1,6 +1,10 @@
 """What every corpus reader gives."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Literal
+
+LabelSet = Literal["aligned", "paper"]
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,8 @@ class GoldTopic:
     claim: str
     documents: tuple[GoldDocument, ...]
     split: str = "test"
+    passages: tuple[str, ...] = ()
+    """The evidence as it was marked, before it was cut into sentences, where the corpus gives that."""
 
 
 @dataclass(frozen=True)
@@ -28,3 +34,15 @@ class GoldPair:
     sentence: str
     evidence: bool
     split: str
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which topics a reader should segment, and how it should label them."""
+
+    labels: LabelSet = "aligned"
+    split: str | None = None
+    ids: Collection[str] = ()
+
+    def includes(self, topic_id: str, split: str) -> bool:
+        return self.split in (None, split) and (not self.ids or topic_id in self.ids)
