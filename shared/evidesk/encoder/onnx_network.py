@@ -1,0 +1,46 @@
+"""BERT on ONNX Runtime, which needs no torch."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from tokenizers import Encoding
+
+from evidesk.encoder.graph import INPUT, bert_graph
+from evidesk.models.base import Arrays, Floats
+
+
+def supports(config: dict[str, Any]) -> bool:
+    return (
+        config.get("model_type") == "bert"
+        and config.get("hidden_act") == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+    )
+
+
+class OnnxNetwork:
+    def __init__(self, weights: Arrays, config: dict[str, Any], threads: int) -> None:
+        self._threads = threads
+        self._words = weights["embeddings.word_embeddings.weight"]
+        self._positions = weights["embeddings.position_embeddings.weight"].astype(np.float32)
+        self._segments = weights["embeddings.token_type_embeddings.weight"]
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # A sentence is too small to share among cores: each core takes whole sentences instead.
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(
+            bert_graph(weights, config), options, providers=["CPUExecutionProvider"]
+        )
+
+    def mean_states(self, sequences: Sequence[Encoding]) -> Floats:
+        with ThreadPoolExecutor(self._threads) as pool:
+            return np.stack(list(pool.map(self._mean_state, sequences)))
+
+    def _mean_state(self, sequence: Encoding) -> Floats:
+        summed = self._positions[: len(sequence)] + self._words[sequence.ids]
+        summed += self._segments[sequence.type_ids]
+        mean: Floats = self._session.run(None, {INPUT: summed})[0].mean(axis=0)
+        return mean

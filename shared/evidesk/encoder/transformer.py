@@ -1,0 +1,97 @@
+"""A checkpoint, running on the best device that the settings allow."""
+
+import ctypes
+import os
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+from tokenizers import Encoding
+
+from evidesk.encoder import onnx_network
+from evidesk.encoder.files import Checkpoint
+from evidesk.errors import BadInputError
+from evidesk.models.base import Arrays, Floats
+from evidesk.settings import Settings
+
+_MOST_DEFAULT_THREADS = 8
+_CHUNK = 2048
+# Far more than a token limit's worth, so it only spares the tokenizer a runaway sentence.
+_CHARACTERS_PER_TOKEN = 20
+
+
+class _Network(Protocol):
+    def mean_states(self, sequences: Sequence[Encoding]) -> Floats: ...
+
+
+class Transformer:
+    """Several threads may call it at once."""
+
+    def __init__(
+        self, checkpoint: Checkpoint, settings: Settings, max_tokens: int, changes: Arrays | None = None
+    ) -> None:
+        """`changes` are added to the checkpoint's weights of the same names."""
+        self._tokenizer = checkpoint.tokenizer(max_tokens)
+        self._max_characters = max_tokens * _CHARACTERS_PER_TOKEN
+        try:
+            weights = read_weights(checkpoint)
+            for name, change in (changes or {}).items():
+                weights[name] = weights[name] + change
+            self._width: int = checkpoint.config["hidden_size"]
+            self._network = _network(weights, checkpoint, settings)
+        except (KeyError, ValueError, TypeError, SafetensorError) as error:
+            raise BadInputError(f"The model {checkpoint.name} can't be loaded: {error!r}") from error
+
+    def mean_states(self, texts: Sequence[str], after: str | None = None) -> Floats:
+        """Each text's mean last hidden state. With `after`, each is read as the second of a pair."""
+        means = np.empty((len(texts), self._width), np.float32)
+        first = None if after is None else self._readable(after)
+        for start in range(0, len(texts), _CHUNK):
+            chunk = [self._readable(text) for text in texts[start : start + _CHUNK]]
+            encode = self._tokenizer.encode
+            sequences = [encode(text) if first is None else encode(first, text) for text in chunk]
+            means[start : start + _CHUNK] = self._network.mean_states(sequences)
+        return means
+
+    def _readable(self, text: str) -> str:
+        # The tokenizer refuses lone surrogates.
+        return text[: self._max_characters].encode(errors="replace").decode()
+
+
+def read_weights(checkpoint: Checkpoint) -> Arrays:
+    prefix = f"{checkpoint.config['model_type']}."
+    return {name.removeprefix(prefix): array for name, array in load_file(checkpoint.weights_file).items()}
+
+
+def choose_device(settings: Settings) -> str:
+    if settings.device == "cpu":
+        return "cpu"
+    if _cuda_is_usable():
+        return "cuda"
+    if settings.device == "cuda":
+        raise BadInputError("EVIDESK_DEVICE is cuda, but torch finds no CUDA device.")
+    return "cpu"
+
+
+def _cuda_is_usable() -> bool:
+    # Look for the driver first: importing torch costs seconds and hundreds of megabytes.
+    try:
+        ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
+    except OSError:
+        return False
+    import torch
+
+    return torch.cuda.is_available()
+
+
+def _network(weights: Arrays, checkpoint: Checkpoint, settings: Settings) -> _Network:
+    device = choose_device(settings)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    threads = settings.threads or min(cores, _MOST_DEFAULT_THREADS)
+    if device == "cpu" and onnx_network.supports(checkpoint.config):
+        return onnx_network.OnnxNetwork(weights, checkpoint.config, threads)
+    from evidesk.encoder.torch_network import TorchNetwork
+
+    return TorchNetwork(weights, checkpoint.config, device, threads)
