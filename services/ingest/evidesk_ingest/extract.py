@@ -1,0 +1,85 @@
+"""A source's text, sentences and citation."""
+
+import importlib
+from dataclasses import asdict, astuple, replace
+from typing import Any
+
+from evidesk.decoding import decode, one_line
+from evidesk.errors import BadInputError
+from evidesk.filetypes import FileType, check_size, file_type
+from evidesk.isolation import Progress, no_progress, run_isolated
+from evidesk.sources import Citation, Extracted, Sentence, Source
+from evidesk_ingest import assembly
+from evidesk_ingest.language import language_of
+from evidesk_ingest.readers.blocks import Reading
+
+MAX_SECONDS = 120
+MAX_PDF_SECONDS = 1800
+"""OCR takes seconds a page."""
+
+_IN_PROCESS_BYTES = 200_000
+_CITATION_CHARACTERS = 500
+_READERS = {
+    FileType.HTML: "web",
+    FileType.MHTML: "mhtml",
+    FileType.MARKDOWN: "markdown",
+    FileType.SRT: "subtitles",
+    FileType.VTT: "subtitles",
+    FileType.CSV: "spreadsheet",
+    FileType.JSON: "spreadsheet",
+    FileType.XLSX: "spreadsheet",
+    FileType.DOCX: "docx",
+    FileType.PDF: "pdf",
+}
+
+
+def extract(source: Source, progress: Progress = no_progress) -> Extracted:
+    """`progress` gets the share done, from 0 to 1. The source's own citation outranks what the file says."""
+    if source.error or source.content is None:
+        raise BadInputError(source.error or "There is nothing to read: the URL has not been fetched.")
+    check_size(source.content)
+    if source.form == "sentences":
+        extracted = _extracted(assembly.from_sentences(source.content), FileType.TEXT, Reading([]))
+    else:
+        kind = FileType.TEXT if source.form == "text" else file_type(source.content, source.name)
+        extracted = _read_safely(source.content, kind, progress)
+    given = {name: value for name, value in asdict(source.citation).items() if value}
+    progress(1.0)
+    return replace(extracted, citation=replace(extracted.citation, **given))
+
+
+def _read_safely(content: bytes, kind: FileType, progress: Progress) -> Extracted:
+    if kind is FileType.ZIP:
+        raise BadInputError("This is a ZIP of several documents. Download it and add it as a file.")
+    if kind is FileType.TEXT and len(content) <= _IN_PROCESS_BYTES:
+        return _read(content, kind, progress)
+    seconds = MAX_PDF_SECONDS if kind is FileType.PDF else MAX_SECONDS
+    fields = run_isolated(
+        f"{__name__}:read_as_json", content, {"kind": kind}, seconds=seconds, progress=progress
+    )
+    sentences = [Sentence(*rest, columns and tuple(columns)) for *rest, columns in fields["sentences"]]  # type: ignore[call-arg]
+    return Extracted(**fields | {"sentences": sentences, "citation": Citation(**fields["citation"])})
+
+
+def read_as_json(content: bytes, progress: Progress, kind: str) -> dict[str, Any]:
+    """Runs in the child process."""
+    extracted = _read(content, FileType(kind), progress)
+    sentences = [(s.start, s.end, s.block, s.kind, s.page, s.columns) for s in extracted.sentences]
+    return vars(extracted) | {"sentences": sentences, "citation": asdict(extracted.citation)}
+
+
+def _read(content: bytes, kind: FileType, progress: Progress) -> Extracted:
+    if kind is FileType.TEXT:
+        return _extracted(assembly.from_plain_text(decode(content)), kind, Reading([]))
+    # Imported on demand: each reader brings its own libraries.
+    reader = importlib.import_module(f"evidesk_ingest.readers.{_READERS[kind]}")
+    reading = reader.read(content, lambda done: progress(0.9 * done))
+    return _extracted(assembly.from_blocks(reading.blocks), kind, reading)
+
+
+def _extracted(segmented: assembly.Segmented, kind: FileType, reading: Reading) -> Extracted:
+    text, sentences = segmented
+    if not sentences or not text.strip():
+        raise BadInputError("The document has no text.")
+    details = [one_line(value or "")[:_CITATION_CHARACTERS] or None for value in astuple(reading.citation)]
+    return Extracted(text, sentences, kind.value, Citation(*details), language_of(text), reading.ocr)
