@@ -5,6 +5,7 @@ from evidesk.corpora.gold import GoldPair
 from evidesk.corpora.tables import has_columns, read_table
 from evidesk.errors import BadInputError
 
+NAME = "ed-acl-2018"
 _COLUMNS = ("topic", "candidate", "label")
 _LABELS = {"0": False, "1": True, "0.0": False, "1.0": True, "false": False, "true": True}
 

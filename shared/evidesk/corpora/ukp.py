@@ -8,6 +8,7 @@ from evidesk.corpora.gold import GoldDocument, GoldPair, GoldTopic, Selection
 from evidesk.corpora.tables import has_columns, read_table
 from evidesk.errors import BadInputError
 
+NAME = "ukp"
 _COLUMNS = ("topic", "retrievedUrl", "sentence", "annotation", "set")
 _ANNOTATIONS = {"argument_for": True, "argument_against": True, "noargument": False}
 _SETS = {"train": "train", "val": "dev", "test": "test"}
