@@ -1,6 +1,5 @@
 """A corpus's files by name, whether it came as a zip, a folder or a single file."""
 
-import codecs
 import gzip
 import io
 import zipfile
@@ -12,17 +11,11 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from evidesk.decoding import decode
 from evidesk.errors import BadInputError, TooLargeError
 
 MAX_UNPACKED_BYTES = 512 * 1024 * 1024
 _GZIP = b"\x1f\x8b"
-# UTF-32's mark starts with UTF-16's, so it goes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 @dataclass(frozen=True)
@@ -44,7 +37,7 @@ class CorpusFile:
                     content = self._within_limit(packed.read(MAX_UNPACKED_BYTES + 1))
         except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
             raise BadInputError(f"Can't read {self.name}: {error}.") from error
-        return _decode(content).replace("\r\n", "\n").replace("\r", "\n")
+        return decode(content).replace("\r\n", "\n").replace("\r", "\n")
 
     def _within_limit(self, content: bytes) -> bytes:
         if len(content) > MAX_UNPACKED_BYTES:
@@ -102,13 +95,3 @@ def _corpus(path: Path, openers: Mapping[str, Callable[[], IO[bytes]]]) -> Corpu
 
 def _is_litter(path: PurePosixPath) -> bool:
     return any(part.startswith(".") or part == "__MACOSX" for part in path.parts)
-
-
-def _decode(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return content.decode(encoding, errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
