@@ -46,6 +46,7 @@ _PAGE_TAG = re.compile(r"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECAS
 _TAG = re.compile(r"</(?:p|div|h[1-6]|li|td|title|article|script|span|a)>|<(?:p|br ?/?)>", re.IGNORECASE)
 _CUE = re.compile(r"\s*(?:\d+[ \t]*\n)?[ \t]*\d+:\d\d:\d\d(?:[,.]\d+)? *-->")
 _MARKDOWN_SIGNS = (r"^#{1,6} \S", r"\]\(\S+\)", r"\*\*\w[^*\n]*\*\*", r"^```", r"^\|? ?:?---+:? ?\|")
+_URL_LIST = re.compile(r"(?:(?i:urls?|links?)\s*\n)?(?:https?://\S++\s++)+")
 _HEAD_BYTES = 32 * 1024
 
 
@@ -125,7 +126,7 @@ def _text_type(head: str, suffix: str) -> FileType:
         return FileType.MARKDOWN
     if re.match(r'(?:\[\s*)?\{\s*"', start):
         return FileType.JSON
-    if suffix in (".csv", ".tsv"):
+    if suffix in (".csv", ".tsv") or _URL_LIST.fullmatch(start[:2048].rpartition("\n")[0] + "\n"):
         return FileType.CSV
     marked_up = start.startswith("<") or suffix in (".html", ".htm") or _PAGE_TAG.search(start[:300])
     if marked_up and _TAG.search(start):

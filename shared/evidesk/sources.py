@@ -5,6 +5,7 @@ from typing import Literal
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_PAGES = 2_000
+MAX_OCR_PAGES = 300
 MAX_SENTENCES = 50_000
 MAX_CHARACTERS = 10_000_000
 # For a ZIP or a table of documents, all of which the gateway holds in memory during the upload.

@@ -1,0 +1,36 @@
+"""Markdown as it is rendered, with the citation in its front matter."""
+
+import re
+from dataclasses import replace
+
+from markdown_it import MarkdownIt
+
+from evidesk.decoding import clean, decode
+from evidesk.isolation import Progress
+from evidesk.sources import Citation
+from evidesk_ingest.readers.blocks import Reading
+from evidesk_ingest.readers.markup import parse, passages
+
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(\s*[\w-]+ *[:=].*?)\n(?:\1|\.\.\.) *\n", re.DOTALL)
+_FIELD = re.compile(r"""^(title|author|publisher|date) *[:=] *["']?(.+?)["']? *$""", re.MULTILINE | re.IGNORECASE)
+_NOTE_MARK = "\ue000"
+
+
+def read(content: bytes, progress: Progress) -> Reading:
+    text = clean(decode(content)).replace("\f", "\n")
+    fields = {}
+    if front := _FRONT_MATTER.match(text):
+        fields = {name.lower(): value for name, value in _FIELD.findall(front[2])}
+        text = text[front.end() :]
+    text = re.sub(r"(?m)^\[\^[^\]\s]{1,40}\]: *", f"\n{_NOTE_MARK}", text)
+    text = re.sub(r"\[\^[^\]\s]{1,40}\]", "", text)
+    rendered = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
+    tree = parse(re.sub("<(/?)s>", r"<\1del>", rendered))
+    blocks = [
+        replace(block, text=block.text[1:], kind="note") if block.text.startswith(_NOTE_MARK) else block
+        for passage in passages(tree)
+        for block in passage.blocks
+    ]
+    if blocks and blocks[0].kind == "heading":
+        fields.setdefault("title", blocks[0].text)
+    return Reading(blocks, Citation(**fields))

@@ -1,0 +1,78 @@
+"""A spreadsheet of statistics: each row is one unit to label."""
+
+from itertools import pairwise
+
+from evidesk.decoding import one_line
+from evidesk.errors import BadInputError
+from evidesk.filetypes import file_type
+from evidesk.isolation import Progress
+from evidesk.sheets import Row, is_figure, sheets
+from evidesk_ingest.assembly import check_limits
+from evidesk_ingest.readers.blocks import Block, Reading
+from evidesk_ingest.readers.tables import Cell, table_blocks
+
+_HEADER_ALLOWANCE = 10
+
+
+def read(content: bytes, progress: Progress) -> Reading:
+    found: list[tuple[str | None, list[Block]]] = []
+    count = 0
+    for sheet in sheets(content, file_type(content, "table.csv")):
+        rows = []
+        for row in sheet.rows:
+            if row.error:
+                raise BadInputError(row.error)
+            count += 1
+            check_limits(0, count - _HEADER_ALLOWANCE)
+            rows.append(row)
+        if rows:
+            found.append((sheet.name, [block for table in _tables(rows) for block in _blocks(table)]))
+    blocks = []
+    for name, tables in found:
+        blocks += [Block(one_line(name), "heading")] if name and len(found) > 1 else []
+        blocks += tables
+    return Reading(blocks)
+
+
+def _tables(rows: list[Row]) -> list[list[Row]]:
+    """After figures and an empty row, a row of words starts another table."""
+    tables = [[rows[0]]]
+    for index, (above, row) in enumerate(pairwise(rows), 1):
+        is_apart = row.number > above.number + 1 and any(map(is_figure, above.cells))
+        if is_apart and _starts_table(rows[index : index + 4]):
+            tables.append([])
+        tables[-1].append(row)
+    return tables
+
+
+def _starts_table(rows: list[Row]) -> bool:
+    """Whether the next row of several cells has a word, or a year, above each figure."""
+    wide = [row.cells for row in rows if sum(map(bool, row.cells)) > 1]
+    if len(wide) < 2:
+        return False
+    above_figures = [top for top, cell in zip(wide[0], wide[1], strict=False) if is_figure(cell)]
+    return bool(above_figures) and all(len(top) > 3 and not is_figure(top) for top in above_figures)
+
+
+def _blocks(rows: list[Row]) -> list[Block]:
+    table = [[Cell(one_line(text)) for text in row.cells] for row in rows]
+    for index, (upper, lower) in enumerate(pairwise(table[:10])):
+        if any(is_figure(cell.text) for cell in lower):
+            if sum(bool(cell.text) for cell in upper) > 1:
+                break
+        elif merged := _merged_header(upper, lower):
+            table[index] = merged
+            break
+    return table_blocks(table)
+
+
+def _merged_header(upper: list[Cell], lower: list[Cell]) -> list[Cell] | None:
+    """A header merged over several columns is saved as its text and then empty cells."""
+    merged: list[Cell] = []
+    for index, below in enumerate(lower):
+        text = upper[index].text if index < len(upper) else ""
+        if not text and below.text and len(merged) > 1 and merged[-1].text:
+            merged[-1] = Cell(merged[-1].text, True, merged[-1].width + 1)
+        else:
+            merged.append(Cell(text, True))
+    return merged if any(cell.width > 1 for cell in merged) and len(upper) <= len(lower) else None

@@ -1,0 +1,26 @@
+"""Raised text is a note's marker, which isn't part of a quote, or a power, which changes a figure."""
+
+import re
+
+_RAISED = str.maketrans("0123456789+-−–n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻ⁿ")
+_POWER = re.compile(r"[-+−–]?(\d+|n)|\d?[-+−]")
+_MARKER = re.compile(r"\d{1,3}(\s*[,–-]\s*\d{1,3})*,?|[*†‡§,]+")
+_BRACKETED = re.compile(r"(\[[^\[\]]{1,40}\][\s,]*)+|\(\d{1,3}\)")
+_TAKES_A_POWER = re.compile(r"(\d|(?<![^\W\d])([^\W\d]|[kcmµn]m|ft|mi|yd))$")
+
+
+def superscript(before: str, raised: str) -> str:
+    """What to write for `raised` text that follows `before`. Plain digits would turn 10⁶ into 106."""
+    mark = raised.strip()
+    after = " " if raised[-1:].isspace() else ""
+    before = before[-8:]
+    if _BRACKETED.fullmatch(mark):
+        return after
+    starts_a_word = not before[-1:].strip() and not after
+    if _MARKER.fullmatch(mark) and not _TAKES_A_POWER.search(before) and not starts_a_word:
+        return after
+    if _POWER.fullmatch(mark):
+        return mark.translate(_RAISED) + after
+    if before[-1:].isdigit() and mark[:1].isdigit():
+        return after if _MARKER.fullmatch(mark) else f"^{mark}{after}"
+    return raised
