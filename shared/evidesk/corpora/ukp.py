@@ -28,9 +28,13 @@ def read_topics(corpus: Corpus, wanted: Selection) -> Iterator[GoldTopic]:
     for url, pair in _rows(corpus):
         topics[pair.claim][url].append(pair)
     for claim, pages in topics.items():
-        if wanted.includes(topic_id := claim.replace(" ", "_"), "test"):
+        if wanted.includes(topic_id(claim), "test"):
             documents = (_document(url, pairs) for url, pairs in sorted(pages.items()))
-            yield GoldTopic(topic_id, claim, tuple(documents))
+            yield GoldTopic(topic_id(claim), claim, tuple(documents))
+
+
+def topic_id(claim: str) -> str:
+    return claim.replace(" ", "_")
 
 
 def _document(url: str, pairs: list[GoldPair]) -> GoldDocument:

@@ -1,0 +1,138 @@
+"""Plain similarity, and the default recipes of two other tools that learn from a reader."""
+
+import re
+import warnings
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer, TfidfVectorizer
+from sklearn.svm import LinearSVC
+
+from evidesk.corpora import GoldTopic
+from evidesk.encoder import load_encoder
+from evidesk.errors import BadInputError
+from evidesk.models.base import Floats
+from evidesk.models.word_vectors import WordVectors
+from evidesk.settings import Settings
+from evidesk_simulator.evaluation.cache import sentence_vectors
+from evidesk_simulator.evaluation.protocols import Predict, Training
+
+THRESHOLD = 0.5
+
+_Rows = NDArray[np.intp]
+_Labels = NDArray[np.bool_]
+
+
+class Similarity:
+    """The cosine between the claim's vector and the sentence's."""
+
+    learns = False
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def fingerprint(self) -> dict[str, str]:
+        return {"encoder": load_encoder(self._settings).fingerprint}
+
+    def on(self, topic: GoldTopic, seed: int) -> Predict:
+        claim = load_encoder(self._settings).encode([topic.claim])[0]
+        scores = [vectors @ claim for vectors in sentence_vectors(self._settings, topic)]
+        return lambda _, shown: ([scores[number] for number in shown], THRESHOLD)
+
+
+class AsReview:
+    learns = True
+
+    def __init__(self, settings: Settings) -> None:
+        pass
+
+    def fingerprint(self) -> dict[str, str]:
+        return {}
+
+    def on(self, topic: GoldTopic, seed: int) -> Predict:
+        features = _vectorised(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, max_df=0.95), topic)
+
+        def score(training: _Rows, evidence: _Labels, shown: _Rows) -> Floats:
+            weights = np.where(evidence, 1, evidence.sum() / (9.8 * (~evidence).sum()))
+            machine = LinearSVC(C=0.11, random_state=seed)
+            return _sigmoids(machine, features[training], evidence, features[shown], weights / weights.mean())
+
+        return _by_rows(topic, score)
+
+
+class LabelSleuth:
+    learns = True
+    _MOST_WORDS = 10_000
+
+    def __init__(self, settings: Settings) -> None:
+        self._vectors = WordVectors(settings)
+
+    def fingerprint(self) -> dict[str, str]:
+        return {"vectors": self._vectors.fingerprint()}
+
+    def on(self, topic: GoldTopic, seed: int) -> Predict:
+        counts, means = _vectorised(CountVectorizer(), topic), self._mean_vectors(_sentences(topic))
+
+        def score(training: _Rows, evidence: _Labels, shown: _Rows) -> Floats:
+            frequencies = np.asarray(counts[training].sum(axis=0)).ravel()
+            commonest = counts[:, np.argsort(-frequencies, kind="stable")[: self._MOST_WORDS]]
+            by_words, by_vectors = (
+                _sigmoids(LinearSVC(random_state=seed), features[training], evidence, features[shown])
+                for features in (commonest, means)
+            )
+            return (by_words + by_vectors) / np.float32(2)
+
+        return _by_rows(topic, score)
+
+    def _mean_vectors(self, sentences: Sequence[str]) -> Floats:
+        table = self._vectors.table()
+        words = (re.findall(r"\w+", sentence.lower()) for sentence in sentences)
+        rows = table.rows(
+            [" ".join(word for word in each if word not in ENGLISH_STOP_WORDS) for each in words]
+        )
+        # Row 0 stands for an unknown word.
+        known = (table.vectors[each[each > 0]].astype(np.float32) for each in rows)
+        return np.array([vectors.sum(axis=0) / max(1, len(vectors)) for vectors in known])
+
+
+def _by_rows(topic: GoldTopic, score: Callable[[_Rows, _Labels, _Rows], Floats]) -> Predict:
+    """Neither recipe can be fitted until it has seen both classes, and suggests nothing till then."""
+    starts = [0, *accumulate(len(document.sentences) for document in topic.documents)]
+    gold = np.zeros(starts[-1], bool)
+    for start, document in zip(starts, topic.documents, strict=False):
+        gold[[start + index for index in document.evidence]] = True
+
+    def rows(documents: Sequence[int]) -> _Rows:
+        return np.array([row for number in documents for row in range(*starts[number : number + 2])], np.intp)
+
+    def predict(training: Training, shown: Sequence[int]) -> tuple[list[Floats], float]:
+        learnt, scores = rows(training), np.zeros(starts[-1], np.float32)
+        if 0 < gold[learnt].sum() < len(learnt):
+            scores[rows(shown)] = score(learnt, gold[learnt], rows(shown))
+        return [scores[starts[number] : starts[number + 1]].copy() for number in shown], THRESHOLD
+
+    return predict
+
+
+def _sigmoids(machine: Any, training: Any, evidence: _Labels, shown: Any, weights: Any = None) -> Floats:
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        machine.fit(training, evidence, sample_weight=weights)
+    return np.asarray(expit(machine.decision_function(shown)), np.float32)
+
+
+def _vectorised(vectoriser: Any, topic: GoldTopic) -> Any:
+    try:
+        return vectoriser.fit_transform(_sentences(topic))
+    except ValueError as error:
+        raise BadInputError(
+            f"The topic {topic.claim!r} has too few words for a word-count baseline."
+        ) from error
+
+
+def _sentences(topic: GoldTopic) -> list[str]:
+    return [sentence for document in topic.documents for sentence in document.sentences]

@@ -1,0 +1,102 @@
+"""Everything that can be evaluated, behind one interface: the product's models and the baselines."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from evidesk.catalog import MODELS
+from evidesk.corpora import GoldTopic
+from evidesk.errors import BadInputError
+from evidesk.models import load_model
+from evidesk.models.base import Arrays, Document, Floats, Reading
+from evidesk.settings import Settings
+from evidesk_simulator.evaluation.baselines import AsReview, LabelSleuth, Similarity
+from evidesk_simulator.evaluation.cache import cached, sentence_vectors
+from evidesk_simulator.evaluation.protocols import Predict, Training
+
+
+class Contestant(Protocol):
+    learns: bool
+
+    def fingerprint(self) -> dict[str, str]: ...
+
+    def on(self, topic: GoldTopic, seed: int) -> Predict: ...
+
+
+BASELINES: dict[str, Callable[[Settings], Contestant]] = {
+    "similarity": Similarity,
+    "asreview": AsReview,
+    "label-sleuth": LabelSleuth,
+}
+NAMES = (*MODELS, *BASELINES)
+
+
+def base_name(name: str) -> str | None:
+    """The pre-trained model that this one starts from."""
+    if name not in NAMES:
+        raise BadInputError(f"There is no model {name!r}. Choose from: {', '.join(NAMES)}.")
+    return MODELS[name].base if name in MODELS else None
+
+
+@lru_cache(maxsize=1)
+def load_contestant(name: str, settings: Settings, base: Path | None) -> Contestant:
+    return BASELINES[name](settings) if name in BASELINES else ProductModel(name, settings, base)
+
+
+class ProductModel:
+    """Calls a model as the trainer and the predictor do, with every training document finished."""
+
+    def __init__(self, name: str, settings: Settings, base: Path | None) -> None:
+        self._info = MODELS[name]
+        self._settings = settings
+        self._model = load_model(name, settings, base)
+        self.learns = self._info.learns_from != "nothing"
+
+    def fingerprint(self) -> dict[str, str]:
+        return self._model.fingerprint()
+
+    def on(self, topic: GoldTopic, seed: int) -> Predict:
+        documents = self._documents(topic)
+        if not self.learns:
+            return self._scored_once(topic, documents)
+        readings = [
+            Reading(document, dict.fromkeys(sorted(gold.evidence), True), finished=True)
+            for document, gold in zip(documents, topic.documents, strict=True)
+        ]
+
+        def predict(training: Training, shown: Sequence[int]) -> tuple[list[Floats], float]:
+            weights = self._model.fit(topic.claim, [readings[number] for number in training], seed)
+            scorer = self._model.scorer(topic.claim, weights)
+            return scorer.score([documents[number] for number in shown]), scorer.threshold
+
+        return predict
+
+    def _scored_once(self, topic: GoldTopic, documents: Sequence[Document]) -> Predict:
+        def score() -> list[Arrays]:
+            scorer = self._model.scorer(topic.claim, {})
+            return [
+                {"scores": each, "threshold": np.array([scorer.threshold])}
+                for each in scorer.score(documents)
+            ]
+
+        stored = self._cached(topic, "scores", score)
+        threshold = float(stored[0]["threshold"][0])
+        return lambda _, shown: ([stored[number]["scores"] for number in shown], threshold)
+
+    def _documents(self, topic: GoldTopic) -> list[Document]:
+        texts = [document.sentences for document in topic.documents]
+        if not self._info.needs_encoding:
+            return [Document(sentences) for sentences in texts]
+        encoded = list(zip(texts, sentence_vectors(self._settings, topic), strict=True))
+        features = self._cached(
+            topic, "features", lambda: [self._model.prepare(topic.claim, *document) for document in encoded]
+        )
+        return [Document(*document, each) for document, each in zip(encoded, features, strict=True)]
+
+    def _cached(self, topic: GoldTopic, kind: str, compute: Callable[[], list[Arrays]]) -> list[Arrays]:
+        return cached(
+            self._settings, topic, kind, (self._info.name, self.fingerprint(), topic.claim), compute
+        )
