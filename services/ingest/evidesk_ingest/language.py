@@ -1,8 +1,11 @@
 """A text's language, so that a checker can be told when the English encoder doesn't suit it."""
 
 import re
+from functools import cache
+from typing import Any
 
-_MIN_LETTERS = 40
+_MIN_LETTERS = 30
+_MIN_CONFIDENCE = 0.7
 _SLICES, _SLICE_CHARACTERS = 8, 500
 # Common in English and rare in every other language.
 _ENGLISH = re.compile(r"\b(?:the|and|that|with|this|from|have|which|were|they|their|would|been)\b")
@@ -12,12 +15,22 @@ def language_of(text: str) -> str | None:
     step = max(_SLICE_CHARACTERS, len(text) // _SLICES)
     sample = "".join(text[start : start + _SLICE_CHARACTERS] for start in range(0, len(text), step))
     words = re.findall(r"[^\W\d_]+", sample.lower())
-    if sum(map(len, words)) < _MIN_LETTERS:
+    if sum(len(word) for word in set(words) if len(word) > 1) < _MIN_LETTERS:
         return None
     # The usual case needs no model, which is slow to load.
-    if len(_ENGLISH.findall(sample.lower())) > len(words) * 0.06:
+    if len(_ENGLISH.findall(sample.lower())) > len(words) * 0.05:
         return "en"
+    ranked = _identifier().rank(sample)
+    english = next(confidence for language, confidence in ranked if language == "en")
+    language, confidence = ranked[0]
+    # Close relatives share the confidence, but then the text is still surely not English.
+    return str(language) if confidence >= _MIN_CONFIDENCE or (confidence > 0.3 and english < 0.001) else None
 
-    import py3langid
 
-    return str(py3langid.classify(sample)[0])
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages([language for language in identifier.labels if len(language) == 2])
+    return identifier

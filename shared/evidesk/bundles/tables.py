@@ -61,7 +61,9 @@ def _items(name: str | None, content: bytes, kind: FileType) -> list[Source] | N
             items.append(item)
             size += len(item.content or b"")
             if len(items) > MAX_ITEMS:
-                raise TooLargeError(f"The table lists more than {MAX_ITEMS:,} documents. Split it into parts.")
+                raise TooLargeError(
+                    f"The table lists more than {MAX_ITEMS:,} documents. Split it into parts."
+                )
             if size > MAX_UNPACKED_BYTES:
                 raise TooLargeError(f"The table holds more than {MAX_UNPACKED_BYTES // 2**20} MB of text.")
     if has_columns and not items:
@@ -91,7 +93,9 @@ def _columns(header: list[str], below: list[Row]) -> Columns | None:
     keys = [re.sub(r"\(.*\)|[\W_]", "", cell.lower()) for cell in header]
     values = [[row.cells[i] for row in below if any(row.cells[i : i + 1])] for i in range(len(header))]
     figures = {i for i, cells in enumerate(values) if sum(map(is_figure, cells)) > len(cells) / 2}
-    links = [i for i, cells in enumerate(values) if sum(map(bool, map(_URL.fullmatch, cells))) > len(cells) / 2]
+    links = [
+        i for i, cells in enumerate(values) if sum(map(bool, map(_URL.fullmatch, cells))) > len(cells) / 2
+    ]
     columns: Columns = {}
     for field, names in _HEADERS.items():
         unfit = {"text": figures | set(links), "url": figures}.get(field, set(links))
@@ -116,7 +120,10 @@ def _sheet_items(
             cells = [", ".join(filter(None, cells))]  # One column, whose commas needed no quotes.
         fields = {field: cells[index] for field, index in columns.items() if index < len(cells)}
         text = fields.pop("text", "")
-        details = {field: one_line(re.sub("\n+", "; ", value) if field == "author" else value) or None for field, value in fields.items()}
+        details = {
+            field: one_line(re.sub("\n+", "; ", value) if field == "author" else value) or None
+            for field, value in fields.items()
+        }
         given = details.get("url") or ""
         details["url"] = url = _web_address(given)
         citation = Citation(**details)

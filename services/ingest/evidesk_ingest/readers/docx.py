@@ -21,7 +21,17 @@ Element = Any
 
 _UNREAD = ("del", "moveFrom", "Fallback", "rt", "pPr")
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_SYMBOL_FONT = {"B1": "±", "B3": "≥", "A3": "≤", "B4": "×", "B0": "°", "6D": "μ", "61": "α", "62": "β", "2D": "−"}
+_SYMBOL_FONT = {
+    "B1": "±",
+    "B3": "≥",
+    "A3": "≤",
+    "B4": "×",
+    "B0": "°",
+    "6D": "μ",
+    "61": "α",
+    "62": "β",
+    "2D": "−",
+}
 
 
 def read(content: bytes, progress: Progress) -> Reading:
@@ -53,7 +63,9 @@ class _Document:
                 continue
             text += self.paragraph_text(element, asides)
             # A deleted paragraph mark joins this paragraph to the next.
-            if not any(element.find(f"{{*}}pPr/{{*}}rPr/{{*}}{gone}") is not None for gone in ("del", "moveFrom")):
+            if not any(
+                element.find(f"{{*}}pPr/{{*}}rPr/{{*}}{gone}") is not None for gone in ("del", "moveFrom")
+            ):
                 yield from _lines(text, self.kind(element))
                 yield from asides
                 text, asides = "", []
@@ -89,7 +101,11 @@ class _Document:
 
     def kind(self, paragraph: Element) -> SentenceKind:
         styled = self.style_kinds.get(_value(paragraph, "pPr/{*}pStyle"), "text")
-        return "item" if styled == "text" and _value(paragraph, "pPr/{*}numPr/{*}numId") not in ("", "0") else styled
+        return (
+            "item"
+            if styled == "text" and _value(paragraph, "pPr/{*}numPr/{*}numId") not in ("", "0")
+            else styled
+        )
 
     def table(self, table: Element) -> list[Block]:
         rows = [row for row in _descendants(table, "tr") if row.find("{*}trPr/{*}del") is None]
@@ -103,7 +119,9 @@ class _Document:
             grid.append([Cell("")] * min(100, int(_value(row, "trPr/{*}gridBefore") or 0)))
             column = len(grid[-1])
             for cell, blocks in cells:
-                continues = cell.find("{*}tcPr/{*}vMerge") is not None and _value(cell, "tcPr/{*}vMerge") != "restart"
+                continues = (
+                    cell.find("{*}tcPr/{*}vMerge") is not None and _value(cell, "tcPr/{*}vMerge") != "restart"
+                )
                 if not continues or column not in above:
                     text = " ".join(block.text for block in blocks if block.kind != "note")
                     width = max(1, int(_value(cell, "tcPr/{*}gridSpan") or 1))
@@ -124,7 +142,10 @@ def _style_kinds(styles: Element) -> dict[str, SentenceKind]:
     kinds: dict[str, SentenceKind] = {}
     for style in styles.iterfind("{*}style"):
         name = _value(style, "name").lower()
-        if re.fullmatch(r"heading \d|title|subtitle", name) or _value(style, "pPr/{*}outlineLvl") not in ("", "9"):
+        if re.fullmatch(r"heading \d|title|subtitle", name) or _value(style, "pPr/{*}outlineLvl") not in (
+            "",
+            "9",
+        ):
             kinds[_attribute(style, "styleId")] = "heading"
         elif name.startswith(("list bullet", "list number")):
             kinds[_attribute(style, "styleId")] = "item"

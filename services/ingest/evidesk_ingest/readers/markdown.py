@@ -12,7 +12,9 @@ from evidesk_ingest.readers.blocks import Reading
 from evidesk_ingest.readers.markup import parse, passages
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(\s*[\w-]+ *[:=].*?)\n(?:\1|\.\.\.) *\n", re.DOTALL)
-_FIELD = re.compile(r"""^(title|author|publisher|date) *[:=] *["']?(.+?)["']? *$""", re.MULTILINE | re.IGNORECASE)
+_FIELD = re.compile(
+    r"""^(title|author|publisher|date) *[:=] *["']?(.+?)["']? *$""", re.MULTILINE | re.IGNORECASE
+)
 _NOTE_MARK = "\ue000"
 
 

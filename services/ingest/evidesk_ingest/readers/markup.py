@@ -33,7 +33,9 @@ _UNREAD_CLASS = re.compile(
 _MARKER_LINK = re.compile(r"\[(\d{1,3}|[a-z]|note \d+)\]|[↩↑^]\ufe0e?")
 _NOTE_TARGET = re.compile(r"#.*(?:fn|note|ref|cite|bib)|#[A-Z]{1,2}\d+$")
 _GONE = "\uffff"
-_EMPTY_BRACKETS = re.compile(rf" ?(?:[\[(]{_GONE}[{_GONE},;–\s-]*[\])]|{_GONE}(?:[,–-]?\s?{_GONE})*(?=[.,;:]))")
+_EMPTY_BRACKETS = re.compile(
+    rf" ?(?:[\[(]{_GONE}[{_GONE},;–\s-]*[\])]|{_GONE}(?:[,–-]?\s?{_GONE})*(?=[.,;:]))"
+)
 
 
 @dataclass
@@ -50,12 +52,15 @@ class Passage:
 
 def parse(page: str) -> Element:
     # Characters that lxml would refuse to write back, also where the page spells them as references.
-    page = re.sub(r"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|[xX]0*(?:[0-8bcefBCEF]|1[\da-fA-F]));|\f", " ", clean(page))
+    page = re.sub(
+        r"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|[xX]0*(?:[0-8bcefBCEF]|1[\da-fA-F]));|\f", " ", clean(page)
+    )
     # Browsers read on after a stray closing tag.
     page = re.sub(r"(?i)</(?:body|html)\s*>", "", page)
     try:
         return html.document_fromstring(
-            page.encode(), html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+            page.encode(),
+            html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True),
         )
     except etree.ParserError as error:
         raise BadInputError("The document has no text.") from error
@@ -146,7 +151,9 @@ class _Walk:
 
 def _is_unread(element: Element) -> bool:
     # Some pages hide their whole body until a script has run.
-    hidden = element.get("hidden") not in (None, "until-found") or _HIDDEN_STYLE.search(element.get("style", ""))
+    hidden = element.get("hidden") not in (None, "until-found") or _HIDDEN_STYLE.search(
+        element.get("style", "")
+    )
     if hidden and element.tag not in ("html", "body") and len(element.findall(".//p")) < 5:
         return True
     return bool(_UNREAD.fullmatch(element.tag) or _UNREAD_CLASS.search(element.get("class", "")))
@@ -183,7 +190,8 @@ def _holds_data(table: Element) -> bool:
 
 def _table(table: Element) -> Passage:
     def text_of(element: Element) -> str:
-        return " ".join(b.text for passage in passages(element, whole_tables=False) for b in passage.blocks)
+        blocks = [block for passage in passages(element, whole_tables=False) for block in passage.blocks]
+        return ("; " if all(block.kind == "item" for block in blocks) else " ").join(b.text for b in blocks)
 
     def span(cell: Element, name: str) -> int:
         digits = re.match(r"\s*(\d{1,5})", cell.get(name, ""))
@@ -191,7 +199,12 @@ def _table(table: Element) -> Passage:
 
     rows = [
         [
-            Cell(text_of(cell), cell.tag == "th" or row.getparent().tag == "thead", span(cell, "colspan"), span(cell, "rowspan"))
+            Cell(
+                text_of(cell),
+                cell.tag == "th" or row.getparent().tag == "thead",
+                span(cell, "colspan"),
+                span(cell, "rowspan"),
+            )
             for cell in row.xpath("td|th")
         ]
         for row in sorted(table.iter("tr"), key=lambda row: row.getparent().tag == "tfoot")

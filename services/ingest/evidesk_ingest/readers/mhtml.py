@@ -12,7 +12,9 @@ from evidesk_ingest.readers.web import read_page
 
 def read(content: bytes, progress: Progress) -> Reading:
     for part in email.message_from_bytes(content).walk():
-        if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
+        if part.get_content_type() == "text/html" and isinstance(
+            page := part.get_payload(decode=True), bytes
+        ):
             charset = part.get_content_charset()
             reading = read_page(decode(page, charset) if charset else decode_page(page))
             url = str(part.get("Content-Location", ""))

@@ -23,14 +23,15 @@ _UNPUNCTUATED_WORDS = 30
 @dataclass(frozen=True)
 class _Line:
     text: str
-    pause: float
-    """Seconds since the cue before."""
+    pause: float | None
+    """Seconds since the cue before, for a cue's first line."""
 
 
 def read(content: bytes, progress: Progress) -> Reading:
     lines = list(_spoken_lines(clean(decode(content))))
     # Automatic captions have no full stops, and would make one endless sentence.
-    punctuated = sum(bool(re.search("[.?!。？！]( |$)", line.text)) for line in lines) > len(lines) / 20
+    speech = " ".join(line.text for line in lines)
+    punctuated = len(re.findall(r"[.?!]\W*(?: |$)|[。？！]", speech)) > len(speech) / 300
     turns: list[list[str]] = []
     speaker = None
     for line in lines:
@@ -39,10 +40,14 @@ def read(content: bytes, progress: Progress) -> Reading:
         named = _NAME.match(text)
         if not turns or dash or (named and named[1] != speaker):
             starts = True
+        elif line.pause is None:
+            starts = False
         elif punctuated:
             starts = line.pause > _PAUSE_SECONDS and bool(_FINISHED.search(turns[-1][-1]))
         else:
-            starts = line.pause > _PAUSE_SECONDS or len(" ".join(turns[-1]).split()) > _UNPUNCTUATED_WORDS
+            afresh = re.match(r"[A-Z][a-z]", text) and not turns[-1][-1].endswith((",", ":"))
+            is_long = len(" ".join(turns[-1]).split()) > _UNPUNCTUATED_WORDS
+            starts = bool(afresh) or is_long or line.pause >= _PAUSE_SECONDS / 2
         if starts:
             turns.append([])
         elif named:
@@ -62,7 +67,7 @@ def _spoken_lines(text: str) -> Iterator[_Line]:
         repeated = max((n for n in range(1, 4) if lines[:n] == previous[-n:]), default=0)
         is_rolling = start - ended < 0.05 and (len(lines) > repeated or end - start < 0.1)
         for index, line in enumerate(lines[repeated if is_rolling else 0 :]):
-            yield _Line(line, 0 if index else start - ended)
+            yield _Line(line, None if index else start - ended)
         previous, ended = lines or previous, end
 
 

@@ -84,4 +84,6 @@ def _is_header(row: list[Cell], above: list[list[Cell]]) -> bool:
 
 
 def _column_names(header: list[list[Cell]]) -> tuple[str, ...]:
-    return tuple(" / ".join(dict.fromkeys(c.text for c in column if c.text)) for column in zip(*header, strict=True))
+    return tuple(
+        " / ".join(dict.fromkeys(c.text for c in column if c.text)) for column in zip(*header, strict=True)
+    )

@@ -65,13 +65,18 @@ def _article(tree: Element, found: list[Passage]) -> list[Block]:
         for element, slot in passage.slots:
             setattr(element, slot, tag + (getattr(element, slot) or ""))
     text = trafilatura.extract(tree, include_comments=False) or ""
-    numbers = {sum(ord(d) - _TAG_DIGITS << s for d, s in zip(tag, (14, 7, 0), strict=True)) for tag in _TAG.findall(text)}
+    numbers = {
+        sum(ord(d) - _TAG_DIGITS << s for d, s in zip(tag, (14, 7, 0), strict=True))
+        for tag in _TAG.findall(text)
+    }
     chosen = {number for number in numbers if number < len(found)}
     if not chosen:
         # The article may be in the page's JSON-LD alone.
         return [Block(one_line(line)) for line in text.splitlines()]
     kept = [found[number] for number in sorted(chosen | _overlooked(found, chosen))]
     blocks = [block for passage in kept if not _is_furniture(passage) for block in passage.blocks]
+    while blocks[1:] and blocks[-1].kind == "heading":
+        blocks.pop()  # Of links that were left out.
     lead = next((index for index, block in enumerate(blocks) if len(block.text) > 80), 0)
     return [block for block in blocks[:lead] if not _DATELINE.fullmatch(block.text)] + blocks[lead:]
 
@@ -109,7 +114,7 @@ def _refuse_stub(blocks: list[Block], found: list[Passage], page: str) -> None:
     length = sum(len(block.text) for block in blocks)
     if length > _STUB_CHARACTERS:
         return
-    shown = " ".join(block.text for passage in found for block in passage.blocks if not passage.linked > 0.9)
+    shown = " ".join(block.text for passage in found for block in passage.blocks if passage.linked < 0.9)
     if _PAYWALL.search(shown) or re.search(r'"isAccessibleForFree"\s*:\s*"?[Ff]alse', page):
         raise BadInputError(f"The page is behind a paywall: it shows the article's start at most. {_SAVE_IT}")
     if length < 400 and _ROBOT_CHECK.search(page):

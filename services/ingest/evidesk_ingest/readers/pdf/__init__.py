@@ -13,11 +13,12 @@ from evidesk.isolation import Progress
 from evidesk.sources import MAX_OCR_PAGES, MAX_PAGES, Citation
 from evidesk_ingest.assembly import check_limits
 from evidesk_ingest.readers.blocks import Block, Reading
+from evidesk_ingest.readers.pdf.drop_caps import attach_drop_caps
 from evidesk_ingest.readers.pdf.flow import page_blocks
-from evidesk_ingest.readers.pdf.lines import Fragment, Line, Page, into_lines
+from evidesk_ingest.readers.pdf.lines import Fragment, Line, Page, Rule, into_lines
 from evidesk_ingest.readers.pdf.margins import strip_margins
 from evidesk_ingest.readers.pdf.ocr import has_tesseract, ocr_fragments
-from evidesk_ingest.readers.pdf.text_layer import text_fragments
+from evidesk_ingest.readers.pdf.text_layer import attach_raised, text_fragments
 
 _STAMP_CHARACTERS = 150
 _MAX_PATHS = 2000
@@ -37,6 +38,7 @@ def read(content: bytes, progress: Progress) -> Reading:
                 "This PDF is a scan with no text layer, and OCR is not installed. An operator can add Tesseract."
             )
         details = [document.get_metadata_value(key).strip() for key in ("Title", "Author")]
+    attach_drop_caps(pages)
     strip_margins(pages)
     if not (blocks := page_blocks(pages)):
         raise BadInputError("This PDF has no text layer, and no picture of text that could be read.")
@@ -67,9 +69,10 @@ def _text_pages(document: Any, progress: Progress) -> tuple[list[Page], list[Pag
             top_edge = (-top, left, bottom, -right)[turns]
             for fragment in fragments:
                 fragment.baseline -= top_edge
-            page = Page(index + 1, right - left if turns % 2 else top - bottom, into_lines(fragments))
+            lines = [attach_raised(line) for line in into_lines(fragments)]
+            page = Page(index + 1, right - left if turns % 2 else top - bottom, lines)
             page.ocr = _is_invisible(textpage)
-            if not turns and sum(len(line.fragments) > 2 for line in page.lines) > 1:
+            if not turns and sum(len(line.fragments) > 1 for line in page.lines) > 1:
                 page.rules = _rules(source, top)
             pages.append(page)
             if _needs_ocr(source, textpage, fragments):
@@ -81,10 +84,14 @@ def _text_pages(document: Any, progress: Progress) -> tuple[list[Page], list[Pag
     return pages, scans
 
 
-def _rules(page: Any, page_top: float) -> list[tuple[float, float, float]]:
+def _rules(page: Any, page_top: float) -> list[Rule]:
     paths = islice(page.get_objects([pdfium.FPDF_PAGEOBJ_PATH], max_depth=1), _MAX_PATHS)
     bounds = (path.get_bounds() for path in paths)
-    return [(x0, page_top - y1, page_top - y0) for x0, y0, x1, y1 in bounds if x1 - x0 < 3 and y1 - y0 > 5]
+    return [
+        Rule(x0, x1, page_top - y1, page_top - y0)
+        for x0, y0, x1, y1 in bounds
+        if (x1 - x0 < 3) != (y1 - y0 < 3)
+    ]
 
 
 def _recognise(document: Any, scans: list[Page], progress: Progress) -> None:
@@ -129,7 +136,9 @@ def _area(left: float, bottom: float, right: float, top: float) -> float:
 def _is_invisible(textpage: Any) -> bool:
     """Scanners lay their own OCR, unseen, over the picture."""
     count = textpage.count_chars()
-    drawn = (pdfium.FPDFText_GetTextObject(textpage.raw, i) for i in range(count // 2, min(count, count // 2 + 5)))
+    drawn = (
+        pdfium.FPDFText_GetTextObject(textpage.raw, i) for i in range(count // 2, min(count, count // 2 + 5))
+    )
     mode = pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
     return any(item and pdfium.FPDFTextObj_GetTextRenderMode(item) == mode for item in drawn)
 

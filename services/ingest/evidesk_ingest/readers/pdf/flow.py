@@ -5,10 +5,11 @@ from statistics import median
 
 from evidesk.sheets import is_figure
 from evidesk_ingest.readers.blocks import Block
+from evidesk_ingest.readers.pdf.cells import Row, cell_span, table_rows
 from evidesk_ingest.readers.pdf.columns import regions
-from evidesk_ingest.readers.pdf.grids import Grid, Span, cell_span, split_tables
+from evidesk_ingest.readers.pdf.grids import Span, split_tables
 from evidesk_ingest.readers.pdf.hyphens import Hyphens
-from evidesk_ingest.readers.pdf.lines import Fragment, Page, usual_size
+from evidesk_ingest.readers.pdf.lines import Line, Page, usual_size
 from evidesk_ingest.readers.pdf.paragraphs import Paragraph, paragraphs, without_asides
 from evidesk_ingest.readers.pdf.text_layer import LOWERED, RAISED
 from evidesk_ingest.readers.superscripts import superscript
@@ -41,33 +42,39 @@ def page_blocks(pages: list[Page]) -> list[Block]:
                     flow.append(paragraph)
             for paragraph in paragraphs(asides, page, size, width) if asides else ():
                 flow.append(Paragraph(paragraph.lines, "note"))
-    return [block for item in flow for block in (item if isinstance(item, list) else [writer.paragraph(item)])]
+    return [
+        block for item in flow for block in (item if isinstance(item, list) else [writer.paragraph(item)])
+    ]
 
 
 def _start_of(paragraph: Paragraph, recent: list[Paragraph | list[Block]]) -> Paragraph | None:
-    """The earlier paragraph that this one continues."""
+    """The earlier paragraph that this one continues, in another column or page, or past a table or caption."""
     if paragraph.kind != "text":
         return None
     page, first = paragraph.lines[0]
     runs_on = first.text[0].islower()
     is_next = True
     for earlier in reversed(recent):
-        if isinstance(earlier, list):
+        if isinstance(earlier, list) or (earlier.is_caption and runs_on and earlier.is_finished):
             is_next = False
             continue
         last_page, last = earlier.lines[-1]
-        if earlier.kind == "note" or abs(last.size - first.size) > 0.12 * first.size:
+        if earlier.kind == "note" or abs(last.size - first.size) > 0.08 * first.size:
             is_next &= earlier.kind != "heading"
             continue
-        is_elsewhere = last_page == page - 1 or (last_page == page and first.left > last.right)
-        if earlier.kind != "heading" and (is_elsewhere or (last_page == page and not is_next)):
-            is_full = len(last.text) > 0.7 * len(first.text) or len(earlier.lines) > 1
-            if runs_on and is_full and not earlier.is_finished:
+        has_turned = last_page < page or first.left > last.right
+        if earlier.kind == "heading" or last_page < page - 2:
+            return None
+        if runs_on and not earlier.is_finished:
+            is_long = len(last.text) > 0.6 * len(first.text) and len(last.text) > 20
+            if earlier.may_go_on or (
+                is_long and is_next and (has_turned or first.baseline - last.baseline < 1.5 * first.size)
+            ):
                 return earlier
-            # Even after a full stop, which may be an abbreviation's.
-            if is_next and earlier.may_go_on and (paragraph.may_follow or runs_on):
-                return earlier
-        if not runs_on:
+        # Even after a full stop, which may be an abbreviation's.
+        if is_next and has_turned and earlier.may_go_on and (paragraph.may_follow or runs_on):
+            return earlier
+        if not runs_on or len(earlier.lines) > 2:
             return None
         is_next = False
     return None
@@ -102,8 +109,8 @@ class _Writer:
 
         return " ".join(_RAISED_TEXT.sub(lowered, text).split()) if RAISED in text else text
 
-    def table(self, grid: Grid, columns: list[Span], page: Page, before: list[Block]) -> list[Block]:
-        rows = [self.row(row, columns, page) for row in grid]
+    def table(self, lines: list[Line], columns: list[Span], page: Page, before: list[Block]) -> list[Block]:
+        rows = [self.row(row, columns, page) for row in table_rows(lines, columns, page)]
         # A table that goes on from the page before keeps its headers, whether or not it repeats them.
         header = before[-1].columns if before else None
         first = [cell.text for cell in rows[0]]
@@ -111,7 +118,7 @@ class _Writer:
             rows.insert(0, [Cell(name, is_header=True) for name in header])
         return [Block(b.text, b.kind, b.columns, ((0, page.number),)) for b in table_blocks(rows)]
 
-    def row(self, row: list[list[Fragment]], columns: list[Span], page: Page) -> list[Cell]:
+    def row(self, row: Row, columns: list[Span], page: Page) -> list[Cell]:
         cells: list[Cell] = []
         place = 0
         for index, fragments in enumerate(row):

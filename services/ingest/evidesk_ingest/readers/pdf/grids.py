@@ -1,22 +1,19 @@
 """Finds tables in a region, by the upright channels of white space between their cells."""
 
-import math
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from evidesk.sheets import is_figure
-from evidesk_ingest.readers.pdf.lines import Fragment, Line, Page
+from evidesk_ingest.readers.pdf.lines import Fragment, Line
 
-Grid = list[list[list[Fragment]]]
-"""Rows of cells, each cell's fragments from top to bottom."""
 Span = tuple[float, float]
 
-LIST_MARK = re.compile(r"[•◦▪■●○‣∙·*–—-]|\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
+LIST_MARK = re.compile(r"[•◦▪■●○‣∙·*–—-]|\(?(?:\d{1,3}(?:\.\d+)*|(?!v\.)[a-zA-Z]|[ivx]{2,4})[.)]|\[\w{1,7}\]")
 _MAX_ROW_GAP_EMS = 4
 
 
-def split_tables(lines: list[Line]) -> Iterator[list[Line] | tuple[Grid, list[Span]]]:
+def split_tables(lines: list[Line]) -> Iterator[list[Line] | tuple[list[Line], list[Span]]]:
     """The region in order, as runs of ordinary lines, and tables with their columns' extents."""
     done = index = 0
     while index < len(lines):
@@ -29,23 +26,10 @@ def split_tables(lines: list[Line]) -> Iterator[list[Line] | tuple[Grid, list[Sp
             index -= 1
         if index > done:
             yield lines[done:index]
-        yield _grid(lines[index:end], columns), columns
+        yield lines[index:end], columns
         done = index = end
     if done < len(lines):
         yield lines[done:]
-
-
-def cell_span(row: list[list[Fragment]], index: int, columns: list[Span], page: Page) -> range:
-    """The columns of a cell that may be merged: those between its borders, or else those under its text."""
-    fragment = row[index][0]
-    edges = [x for x, top, bottom in page.rules if top < fragment.baseline - 1 < bottom]
-    left = max((x for x in edges if x < fragment.left), default=math.inf)
-    right = min((x for x in edges if x > fragment.left), default=-math.inf)
-    inside = [i for i, column in enumerate(columns) if left < sum(column) / 2 < right]
-    for span in (inside, covered(fragment, columns)):
-        if index in span and not any(row[other] for other in span if other != index):
-            return range(span[0], span[-1] + 1)
-    return range(index, index + 1)
 
 
 def covered(fragment: Fragment, columns: list[Span]) -> range:
@@ -67,14 +51,16 @@ def _table_end(lines: list[Line], start: int) -> int:
     for index in range(start + 1, len(lines)):
         line, above = lines[index], lines[index - 1]
         gap = (line.baseline - above.baseline) / line.size
-        if gap > _MAX_ROW_GAP_EMS or index - end > 6:
+        if gap > _MAX_ROW_GAP_EMS or index - end > 6 or line.size > 1.15 * widest.size:
             break
         if _is_split(line):
             widest = max(widest, line, key=lambda line: len(line.fragments))
             end = index + 1
         elif sum(f.left < line.right and f.right > line.left for f in widest.fragments) > 1:
             break
-        elif index == end and gap < 1.45 and (line.left > widest.fragments[0].right or line.text[0].islower()):
+        elif (
+            index == end and gap < 1.45 and (line.left > widest.fragments[0].right or line.text[0].islower())
+        ):
             end += 1  # A cell's next line.
     return end
 
@@ -87,7 +73,10 @@ def _columns(lines: list[Line]) -> list[Span]:
         for fragment in line.fragments:
             hits = [c for c in columns if fragment.left < c[1] and fragment.right > c[0]]
             if len(hits) == 1:
-                columns[columns.index(hits[0])] = (min(hits[0][0], fragment.left), max(hits[0][1], fragment.right))
+                columns[columns.index(hits[0])] = (
+                    min(hits[0][0], fragment.left),
+                    max(hits[0][1], fragment.right),
+                )
             elif not hits and (is_full or fragment.right < min(columns)[0] or line is not lines[0]):
                 columns.append((fragment.left, fragment.right))
     return sorted(columns)
@@ -98,11 +87,23 @@ def _is_table(lines: list[Line], columns: list[Span]) -> bool:
     rows = [line for line in lines if _is_split(line)]
     if len(columns) < 2 or len(rows) < 2:
         return False
-    tidy = [r for r in rows if len({covered(f, columns) for f in r.fragments if len(covered(f, columns)) == 1}) == len(r.fragments)]
+    tidy = [
+        r
+        for r in rows
+        if len({covered(f, columns) for f in r.fragments if len(covered(f, columns)) == 1})
+        == len(r.fragments)
+    ]
     cells = [fragment.text for row in rows for fragment in row.fragments]
-    words = sum(bool(re.search(r"\w", row.fragments[-1].text) and re.search(r"\w", row.fragments[0].text)) for row in rows)
+    words = sum(
+        bool(re.search(r"\w", row.fragments[-1].text) and re.search(r"\w", row.fragments[0].text))
+        for row in rows
+    )
     runs_on = sum(cell[0].islower() for cell in cells) > 0.6 * len(cells) and not any(map(is_figure, cells))
-    sentences = sum(a.text.endswith((".", "?", ":")) and b.left - a.right < 2 * a.size for row in rows for a, b in pairwise(row.fragments))
+    sentences = sum(
+        a.text.endswith((".", "?", ":")) and b.left - a.right < 2 * a.size
+        for row in rows
+        for a, b in pairwise(row.fragments)
+    )
     if runs_on or words < len(rows) / 2 or sentences >= len(rows):
         return False
     return len(tidy) >= max(0.6 * len(rows), 2 if len(columns) > 2 or any(map(is_figure, cells)) else 3)
@@ -111,31 +112,6 @@ def _is_table(lines: list[Line], columns: list[Span]) -> bool:
 def _belongs_above(line: Line, below: Line, columns: list[Span]) -> bool:
     """The first line of a header's cell, with nothing beside it."""
     is_close = below.baseline - line.baseline < 1.5 * line.size and abs(line.size - below.size) < 0.5
-    return is_close and line.left > columns[0][1] and len(line.text) < 30 and not line.text.startswith("Table")
-
-
-def _grid(lines: list[Line], columns: list[Span]) -> Grid:
-    gaps = [(b.baseline - a.baseline) / b.size for a, b in pairwise(lines)]
-    # Where rows are padded, a cell's own lines stand closer than rows do.
-    padded = max(gaps) > 1.45 and min(gaps) < 1.4
-    grid: Grid = []
-    for line, gap in zip(lines, [_MAX_ROW_GAP_EMS, *gaps], strict=True):
-        places = [covered(fragment, columns)[0] for fragment in line.fragments]
-        if not grid or not _continues(line, places, grid[-1], gap, padded):
-            grid.append([[] for _ in columns])
-        for place, fragment in zip(places, line.fragments, strict=True):
-            grid[-1][place].append(fragment)
-    return grid
-
-
-def _continues(line: Line, places: list[int], row: list[list[Fragment]], gap: float, padded: bool) -> bool:
-    pairs = [(row[place][-1], f) for place, f in zip(places, line.fragments, strict=True) if row[place]]
-    if gap < 0.95:
-        return True
-    if gap > 1.45 or any(is_figure(above.text) and is_figure(below.text) for above, below in pairs):
-        return False
-    if any(is_figure(fragment.text) for fragment in line.fragments) and 0 in places and row[0]:
-        return not any(row[1:]) and line.text[0].islower()
-    wraps = all(fragment.text[0].islower() or fragment.text[0] == "(" for fragment in line.fragments)
-    is_partial = len(places) < sum(map(bool, row))
-    return wraps or (is_partial and (0 not in places or padded))
+    return (
+        is_close and line.left > columns[0][1] and len(line.text) < 30 and not line.text.startswith("Table")
+    )

@@ -9,8 +9,12 @@ _FIRST_PARTS = re.compile(
     "self|well|ill|non|half|cross|long|short|high|low|full|peer|anti|"
     "one|two|three|five|six|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
 )
-_LAST_PARTS = re.compile("based|related|term|scale|level|owned|driven|specific|year|old|free|income|known|making")
-_ENDINGS = re.compile(r"ings?|[ts]ions?|ed|ly|ments?|ness|ity|it?ies|ties|[ts]ive|able|ous|ers?|ances?|ences?|cal")
+_LAST_PARTS = re.compile(
+    "based|related|term|scale|level|owned|driven|specific|year|old|free|income|known|making"
+)
+_ENDINGS = re.compile(
+    r"ings?|[ts]ions?|ed|ly|ments?|ness|ity|it?ies|ties|[ts]ive|able|ous|ers?|ances?|ences?|cal"
+)
 
 
 class Hyphens:
@@ -25,16 +29,19 @@ class Hyphens:
             self.words.update(words[:-1] if line.endswith(("-", "‐")) else words)
         # Typesetters break words; word processors and browsers mostly break only at a word's own hyphen.
         split = sum(head + tail in self.words or bool(_ENDINGS.fullmatch(tail)) for head, tail in breaks)
-        self.breaks_words = split > 0.1 * len(breaks) or len(breaks) > 0.08 * len(lines)
+        self.breaks_words = split > 0.3 * len(breaks) or len(breaks) > 0.08 * len(lines)
 
     def joined(self, text: str, line: str) -> str:
         """`text` as it should end, space included, for `line` to follow it."""
         if broken := _BROKEN.search(text[-60:]):
-            if re.match(r"(and|or|to) \S+-\w", line) and broken[2].lower() + line.split()[0] not in self.words:
+            if (
+                re.match(r"(and|or|to) \S+-\w", line)
+                and broken[2].lower() + line.split()[0] not in self.words
+            ):
                 return text + " "  # "short- and long-term"
             return text[:-1] + ("-" if self._is_own(broken, line) else "")
         unspaced = re.search(r"\w[–—/]$|[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]$", text[-2:])
-        return text if unspaced or not text else text + " "
+        return text if unspaced or not text or re.match(r"—\w", line) else text + " "
 
     def _is_own(self, broken: re.Match[str], line: str) -> bool:
         rest = _WORD.match(line)

@@ -53,20 +53,31 @@ class Line:
 
 
 @dataclass(slots=True)
+class Rule:
+    """A drawn line, level or upright, such as a table's border."""
+
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+
+@dataclass(slots=True)
 class Page:
     number: int
     height: float
     lines: list[Line]
     ocr: bool = False
-    rules: list[tuple[float, float, float]] = field(default_factory=list)
-    """Upright lines, such as a table's borders: each one's x, top and bottom."""
+    rules: list[Rule] = field(default_factory=list)
 
 
 def into_lines(fragments: list[Fragment]) -> list[Line]:
     groups: list[list[Fragment]] = []
     for fragment in sorted(fragments, key=lambda fragment: fragment.baseline):
         first = groups[-1][0] if groups else None
-        if first and fragment.baseline - first.baseline < 0.5 * min(max(first.size, fragment.size), 1.6 * min(first.size, fragment.size)):
+        if first and fragment.baseline - first.baseline < 0.5 * min(
+            max(first.size, fragment.size), 1.6 * min(first.size, fragment.size)
+        ):
             groups[-1].append(fragment)
         else:
             groups.append([fragment])

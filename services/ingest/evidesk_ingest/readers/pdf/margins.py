@@ -21,6 +21,7 @@ _MIN_LINE_NUMBERS = 8
 def strip_margins(pages: list[Page]) -> None:
     edges = []
     for page in pages:
+        _strip_caption_border(page)
         if numbers := _strip_line_numbers(page):
             page.lines = [line for line in page.lines if not _is_outside(line, numbers)]
         edges.append([_edge(page, from_top=True), _edge(page, from_top=False)])
@@ -32,7 +33,11 @@ def strip_margins(pages: list[Page]) -> None:
         for edge in both:
             furniture = [i for i, line in enumerate(edge) if _is_furniture(line, page, seen, len(pages))]
             # Whatever lies further out than a running header is one too, unless it is a title.
-            dropped = [line for i, line in enumerate(edge[: max(furniture, default=-1) + 1]) if i in furniture or line.size <= edge[furniture[-1]].size]
+            dropped = [
+                line
+                for i, line in enumerate(edge[: max(furniture, default=-1) + 1])
+                if i in furniture or line.size <= edge[furniture[-1]].size
+            ]
             page.lines = [line for line in page.lines if line not in dropped]
 
 
@@ -80,7 +85,10 @@ def _differ_as_pages(numbers: list[str], others: list[str], distance: int) -> bo
     """A table's rows also differ only in their digits, but not in step with the page."""
     if len(numbers) != len(others):
         return False
-    return all(a == b or (len(a + b) < 12 and int(b) - int(a) == distance) for a, b in zip(numbers, others, strict=True))
+    return all(
+        a == b or (len(a + b) < 12 and int(b) - int(a) == distance)
+        for a, b in zip(numbers, others, strict=True)
+    )
 
 
 def _is_numbered_title(line: Line, page: Page) -> bool:
@@ -93,6 +101,17 @@ def _is_numbered_title(line: Line, page: Page) -> bool:
     return is_outermost and apart and any(_PAGE_NUMBER.fullmatch(part.text) for part in (first, last))
 
 
+def _strip_caption_border(page: Page) -> None:
+    """Court papers draw a line beside the parties' names with a stack of colons or brackets."""
+    fragments = [fragment for line in page.lines for fragment in line.fragments]
+    marks = [fragment for fragment in fragments if fragment.text in (":", ")", "§")]
+    if (
+        len(marks) > 3
+        and max(mark.left for mark in marks) - min(mark.left for mark in marks) < 2 * marks[0].size
+    ):
+        page.lines = into_lines([fragment for fragment in fragments if fragment not in marks])
+
+
 def _strip_line_numbers(page: Page) -> list[Fragment]:
     fragments = [fragment for line in page.lines for fragment in line.fragments]
     numbers = [fragment for fragment in fragments if fragment.text.isdecimal() and len(fragment.text) < 6]
@@ -100,7 +119,9 @@ def _strip_line_numbers(page: Page) -> list[Fragment]:
         return []
     stacks: dict[int, list[Fragment]] = defaultdict(list)
     for number in numbers:
-        near = (key for key, stack in stacks.items() if abs(stack[0].right - number.right) < 1.5 * number.size)
+        near = (
+            key for key, stack in stacks.items() if abs(stack[0].right - number.right) < 1.5 * number.size
+        )
         stacks[next(near, len(stacks))].append(number)
     found = [number for stack in stacks.values() for number in _line_numbers(stack, page.lines)]
     if found:
@@ -126,7 +147,10 @@ def _line_numbers(stack: list[Fragment], lines: list[Line]) -> list[Fragment]:
         return []
     prose = sum(any(len(fragment.text.split()) > 4 for fragment in line) for line in beside)
     starts_page = numbers[0].text == "1" and len(numbers) in range(24, 29) and not all(beside)
-    ends = sum(id(line.fragments[0]) in ids and line.fragments[-1].text[0].isdigit() and len(line.fragments) > 2 for line in lines)
+    ends = sum(
+        id(line.fragments[0]) in ids and line.fragments[-1].text[0].isdigit() and len(line.fragments) > 2
+        for line in lines
+    )
     is_text = prose >= 0.4 * sum(map(bool, beside)) and ends < len(numbers) / 2
     return numbers if is_text or starts_page else []
 

@@ -46,7 +46,15 @@ def _recognised_lines(page: Any, scale: float, rotation: int) -> list[Any]:
     pixels, width, stride = memoryview(bitmap.buffer), bitmap.width, bitmap.stride
     rows = (pixels[start : start + width] for start in range(0, bitmap.height * stride, stride))
     picture = b"P5 %d %d 255\n" % (width, bitmap.height) + b"".join(rows)
-    command = ["tesseract", "-", "-", "--dpi", str(max(70, round(scale * 72))), "-c", "tessedit_create_hocr=1"]
+    command = [
+        "tesseract",
+        "-",
+        "-",
+        "--dpi",
+        str(max(70, round(scale * 72))),
+        "-c",
+        "tessedit_create_hocr=1",
+    ]
     done = subprocess.run(command, input=picture, capture_output=True, check=False)
     if done.returncode:
         raise BadInputError("OCR failed on this scan. An operator should check that Tesseract works.")

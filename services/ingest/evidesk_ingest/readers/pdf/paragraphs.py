@@ -10,6 +10,7 @@ from evidesk_ingest.readers.pdf.lines import Line, Page
 from evidesk_ingest.readers.pdf.text_layer import LOWERED, RAISED
 
 _FINISHED = re.compile(rf"""[.?!:…。？！]["'”’»)\]]*(?:{RAISED}[^{LOWERED}]*{LOWERED})?$""")
+_OPEN_ENDED = re.compile(r"(,| (the|an?|of|and|or|to|in|on|at|by|for|from|with|that|as|is|was))$")
 _SPEAKER = re.compile(r"(?:[A-Z][A-Z.'’-]+ ){0,3}[A-Z][A-Z'’-]{2,}:(?: |$)|[QA][.:] ")
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Chart|Source|Notes?) ?[\d.]*[:.] ")
 
@@ -29,6 +30,10 @@ class Paragraph:
         return bool(_FINISHED.search(self.lines[-1][1].text))
 
     @property
+    def is_caption(self) -> bool:
+        return bool(_CAPTION.match(self.first.text))
+
+    @property
     def first(self) -> Line:
         return self.lines[0][1]
 
@@ -40,7 +45,12 @@ def without_asides(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     for line, below in zip(lines, [*lines[1:], None], strict=True):
         main = line.main
         above = text[-1] if text else None
-        if above and below and (line.right < above.left or line.left > above.right) and below.text[0].islower():
+        if (
+            above
+            and below
+            and (line.right < above.left or line.left > above.right)
+            and below.text[0].islower()
+        ):
             if below.baseline - above.baseline < 1.8 * above.size and below.size == above.size:
                 asides.append(line)
                 continue
@@ -58,17 +68,15 @@ def without_asides(lines: list[Line]) -> tuple[list[Line], list[Line]]:
 
 def paragraphs(lines: list[Line], page: Page, body_size: float, body_width: float) -> list[Paragraph]:
     """`body_width` stands in for the measure where a region has too few lines to show its own."""
-    steps = sorted((b.baseline - a.baseline) / b.size for a, b in pairwise(lines) if b.text[0].islower())
+    wraps = [(a, b) for a, b in pairwise(lines) if b.text[0].islower() or _OPEN_ENDED.search(a.text[-9:])]
+    steps = sorted((b.baseline - a.baseline) / b.size for a, b in wraps)
     step = steps[len(steps) // 2] if steps else 1.35
     rights = sorted(line.right for line in lines)
     left, right = min(line.left for line in lines), rights[-1 - len(rights) // 10]
     right = right if steps else max(right, left + body_width)
     found = [Paragraph([(page.number, lines[0])], may_follow=lines[0].left - left < 0.7 * lines[0].size)]
     for index, (above, line) in enumerate(pairwise(lines), 1):
-        # Text that flows round a picture, or a block quotation, has a measure of its own.
-        near = [other.right for other in lines[max(0, index - 3) : index + 2] if other.text[0].islower()]
-        measure = max(near) if len(near) > 2 else right
-        if _starts_paragraph(found[-1], above, line, step, measure):
+        if _starts_paragraph(found[-1], above, line, step, _measure(lines, index - 1, right)):
             found.append(Paragraph([]))
         found[-1].lines.append((page.number, line))
     found[-1].may_go_on = right - lines[-1].right < max(5 * lines[-1].size, 0.15 * (right - left))
@@ -77,18 +85,35 @@ def paragraphs(lines: list[Line], page: Page, body_size: float, body_width: floa
     return found
 
 
+def _measure(lines: list[Line], index: int, right: float) -> float:
+    """Where a line had to end. A block quotation, or text beside a picture, has a measure of its own."""
+    line = lines[index]
+    for other in (index - 1, index + 1):
+        is_full = 0 <= other < len(lines) - 1 and lines[other + 1].text[0].islower()
+        if is_full and len(line.text) > 25 and abs(lines[other].right - line.right) < 4 * line.size:
+            return lines[other].right
+    return right
+
+
 def _starts_paragraph(paragraph: Paragraph, above: Line, line: Line, step: float, right: float) -> bool:
     text = line.text
     finished = paragraph.is_finished
     runs_on = text[0].islower() and not finished
     gap = (line.baseline - above.baseline) / max(line.size, above.size)
-    if abs(line.size - above.size) > (0.25 if runs_on else 0.07) * line.size or gap > step * (1.9 if runs_on else 1.25):
+    if abs(line.size - above.size) > (0.25 if runs_on else 0.07) * line.size or gap > step * (
+        1.9 if runs_on else 1.25
+    ):
         return True
     first_word = text.split()[0]
     room = right - above.right
     is_short = room > (len(first_word) + 3) * (line.right - line.left) / len(text) + line.size
     if LIST_MARK.fullmatch(first_word) and " " in text:
-        return finished or is_short or first_word in "•◦▪■●○‣" or (_is_item(paragraph.first) and line.left < paragraph.first.left + line.size)
+        return (
+            finished
+            or is_short
+            or first_word in "•◦▪■●○‣"
+            or (_is_item(paragraph.first) and line.left < paragraph.first.left + line.size)
+        )
     if runs_on or (above.text.endswith("-") and not is_short):
         return False
     if text.startswith(RAISED) or (above.bold != line.bold and (finished or is_short)):
@@ -96,8 +121,13 @@ def _starts_paragraph(paragraph: Paragraph, above: Line, line: Line, step: float
     if finished and (_SPEAKER.match(text) or _CAPTION.match(text)):
         return True
     centred = abs(above.left + above.right - line.left - line.right) < line.size and above.left != line.left
+    if (
+        any(b.left - a.right > 4 * a.size for a, b in pairwise(above.fragments))
+        and above.right - above.left > 22 * above.size
+    ):
+        return True
     if is_short:
-        return not (above.text.endswith(",") or (above.bold and line.bold and not finished and centred))
+        return not (_OPEN_ENDED.search(above.text) or (above.bold and line.bold and not finished and centred))
     hangs = len(paragraph.lines) == 1 and _is_item(above)
     moved = abs(line.left - above.left) > 0.7 * line.size
     return finished and moved and not hangs and (line.left > above.left or len(paragraph.lines) > 1)
@@ -112,7 +142,7 @@ def _kind(paragraph: Paragraph, page: Page, body_size: float) -> SentenceKind:
     is_low = first.baseline > page.height / 2
     marked = first.text.startswith(RAISED) or re.match(r"\d{1,3}\.? ?[^\d\s]|[*†]", first.text)
     is_small = first.size < 0.93 * body_size
-    if (is_low and marked and is_small) or (_CAPTION.match(first.text) and is_small):
+    if (is_low and marked and is_small) or (paragraph.is_caption and is_small):
         return "note"
     stands_out = first.size > 1.12 * body_size or all(line.bold for _, line in paragraph.lines)
     if stands_out and len(paragraph.lines) <= 3 and not paragraph.lines[-1][1].text.endswith((".", ",")):

@@ -6,13 +6,15 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
 from evidesk.decoding import one_line
-from evidesk_ingest.readers.pdf.lines import Fragment
+from evidesk.sheets import is_figure
+from evidesk_ingest.readers.pdf.drop_caps import is_drop_cap
+from evidesk_ingest.readers.pdf.lines import Fragment, Line
 
 # Raised text is bracketed with these until the paragraph is whole and the page's notes are known.
 RAISED, LOWERED = "\ue000", "\ue001"
@@ -23,6 +25,7 @@ _LIGATURES |= dict.fromkeys((0xF0B7, 0xF0A7, 0xF0D8, 0xF0FC, 0xF076), "•")  # 
 _ACCENTS = dict(zip("´¨ˆ˜ˇ˘˚¸˝", "\u0301\u0308\u0302\u0303\u030c\u0306\u030a\u0327\u030b", strict=True))
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouyncszrgıAEIOUYNCSZRG])")
 _DRAWN_LINE = re.compile(r"[-_=*—. ]{8,}[xX]?")
+_DOT_LEADER = re.compile(r"(?: ?\.){6,}")
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-medi|CMBX|SFBX", re.IGNORECASE)
 
 
@@ -50,6 +53,23 @@ def text_fragments(textpage: Any) -> tuple[list[Fragment], int]:
     return _fragments(list(_runs(textpage, count, turns))), turns
 
 
+def attach_raised(line: Line) -> Line:
+    """For programs that draw a note's marker before or after the line that it belongs to."""
+    main, joined = line.main, line.fragments[:1]
+    for fragment in line.fragments[1:]:
+        last = joined[-1]
+        touches = abs(fragment.left - last.right) < 0.4 * main.size
+        if touches and _is_raised(fragment, main):
+            last.text, last.right = f"{last.text}{RAISED}{fragment.text}{LOWERED}", fragment.right
+        else:
+            joined.append(fragment)
+    return Line(joined)
+
+
+def _is_raised(part: _Run | Fragment, main: _Run | Fragment) -> bool:
+    return part.baseline < main.baseline - 0.2 * main.size and part.size < 0.9 * main.size
+
+
 def _angle(textpage: Any, index: int, matrix: Any) -> float:
     pdfium.FPDFText_GetMatrix(textpage, index, matrix)
     return math.degrees(math.atan2(matrix.b, matrix.a))
@@ -65,7 +85,11 @@ def _runs(textpage: Any, count: int, turns: int) -> Iterator[_Run]:
         code = pdfium.FPDFText_GetUnicode(textpage, index)
         character = chr(code) if code <= 0x10FFFF else "\ufffd"
         if character.isspace():
-            space = "typed" if space == "typed" or not pdfium.FPDFText_IsGenerated(textpage, index) else "inferred"
+            space = (
+                "typed"
+                if space == "typed" or not pdfium.FPDFText_IsGenerated(textpage, index)
+                else "inferred"
+            )
             continue
         pdfium.FPDFText_GetCharOrigin(textpage, index, x, y)
         pdfium.FPDFText_GetLooseCharBox(textpage, index, box)
@@ -92,52 +116,72 @@ def _runs(textpage: Any, count: int, turns: int) -> Iterator[_Run]:
 
 def _fragments(runs: list[_Run]) -> list[Fragment]:
     # Where words are parted by typed spaces, a gap without one is a cell's edge, however narrow.
-    spaces = Counter(run.space_before for run in runs)
-    widest = {"typed": 1.3, "inferred": 0.3 if spaces["typed"] > spaces["inferred"] else 0.95}
+    spaces = Counter(run.space_before for run in runs if len(run.text) > 1)
+    types_spaces = spaces["typed"] > spaces["inferred"]
+    widest = {"typed": 1.3, "inferred": 0.3 if types_spaces else 0.95}
     groups: list[list[_Run]] = []
     for run in runs:
         last = groups[-1][-1] if groups else None
-        if last and _is_drop_cap(last, run):
-            groups[-1][-1] = replace(run, text=last.text + " " * (run.space_before == "typed") + run.text, left=last.left)
-        elif last and _adjoins(last, run, widest.get(run.space_before, widest["inferred"])):
+        if last and _adjoins(last, run, widest.get(run.space_before, widest["inferred"])):
             groups[-1].append(run)
         else:
             groups.append([run])
-    return [fragment for fragment in map(_fragment, groups) if fragment.text and not _DRAWN_LINE.fullmatch(fragment.text)]
-
-
-def _is_drop_cap(last: _Run, run: _Run) -> bool:
-    is_capital = len(last.text.lstrip("“‘")) == 1 and last.text.isupper() and last.size > 1.8 * run.size
-    return is_capital and abs(run.left - last.right) < run.size and -1 < last.baseline - run.baseline < last.size
+    fragments = (_fragment(group, types_spaces) for group in groups)
+    return [fragment for fragment in fragments if fragment.text and not _DRAWN_LINE.fullmatch(fragment.text)]
 
 
 def _adjoins(last: _Run, run: _Run, widest: float) -> bool:
     size = max(last.size, run.size)
     gap = max(run.left - last.right, last.left - run.right)
+    if is_drop_cap(last.text, last.size, run.size) or is_drop_cap(run.text, run.size, last.size):
+        return False
+    is_level = abs(run.baseline - last.baseline) < 0.1 * size
+    if (
+        is_level
+        and run.space_before == "inferred"
+        and gap > 0.22 * size
+        and is_figure(last.text)
+        and is_figure(run.text)
+        and not last.text.endswith((",", "."))
+    ):
+        return False  # Figures side by side are cells.
     # A number that starts a line may be the line's own, and is better kept apart.
     widest = min(widest, 0.9) if last.text.isdecimal() or run.text.isdecimal() else widest
     return abs(run.baseline - last.baseline) < 0.65 * size and gap < widest * size
 
 
-def _fragment(runs: list[_Run]) -> Fragment:
+def _fragment(runs: list[_Run], types_spaces: bool) -> Fragment:
     largest = max(run.size for run in runs)
     main = max(runs, key=lambda run: (run.size > 0.85 * largest or len(run.text) > 5, len(run.text)))
     text, last = "", runs[0]
     for run in runs:
-        spaced = run.space_before == "typed" or max(run.left - last.right, last.left - run.right) > 0.12 * main.size
-        same_line = abs(run.baseline - last.baseline) < 0.1 * main.size
-        text += " " if spaced or (run.space_before and same_line) else ""
-        raised = run.baseline < main.baseline - 0.2 * main.size and run.size < 0.9 * main.size
-        text += f"{RAISED}{run.text}{LOWERED}" if raised else run.text
+        text += " " * _is_spaced(last, run, types_spaces)
+        text += f"{RAISED}{run.text}{LOWERED}" if _is_raised(run, main) else run.text
         last = run
     bold = sum(len(run.text) for run in runs if run.bold) > 0.9 * sum(len(run.text) for run in runs)
     left, right = min(run.left for run in runs), max(run.right for run in runs)
     return Fragment(_mended(text), left, right, main.baseline, main.size, bold)
 
 
+def _is_spaced(last: _Run, run: _Run, types_spaces: bool) -> bool:
+    """PDFium also infers a space between letters that are only set wide."""
+    if run.space_before == "typed":
+        return True
+    gap = max(run.left - last.right, last.left - run.right) / max(last.size, run.size)
+    if types_spaces:
+        return gap > 0.15 and len(last.text + run.text) > 2
+    return gap > 0.12 or (
+        bool(run.space_before)
+        and gap > -0.1
+        and abs(run.baseline - last.baseline) < 1
+        and len(last.text + run.text) > 2
+    )
+
+
 def _mended(text: str) -> str:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = re.sub(f"[{_LINE_END_HYPHEN}\ufffe]|\xad$", "-", text.replace(LOWERED + RAISED, ""))
+    text = _DOT_LEADER.sub(" ", text)
     return one_line(_LOOSE_ACCENT.sub(_accented, text.translate(_LIGATURES)))
 
 

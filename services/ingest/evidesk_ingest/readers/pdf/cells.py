@@ -1,0 +1,82 @@
+"""Sorts a table's lines into rows and cells, where a cell may take several lines or columns."""
+
+import math
+from itertools import pairwise
+
+from evidesk.sheets import is_figure
+from evidesk_ingest.readers.pdf.grids import Span, covered
+from evidesk_ingest.readers.pdf.lines import Fragment, Line, Page
+
+Row = list[list[Fragment]]
+"""Each column's fragments, from top to bottom."""
+
+# In ems. Lines closer than the first overlap, as cells centred beside a taller one do.
+_OVERLAP, _CELL_LEADING = 0.95, 1.45
+
+
+def table_rows(lines: list[Line], columns: list[Span], page: Page) -> list[Row]:
+    gaps = [math.inf, *((b.baseline - a.baseline) / b.size for a, b in pairwise(lines)), math.inf]
+    borders = [False, *(_has_border(above, line, page) for above, line in pairwise(lines))]
+    is_ruled = sum(borders) >= max(2, len(lines) / 6)
+    # Where rows are padded, a cell's own lines stand closer than rows do.
+    is_padded = any(gap > _CELL_LEADING for gap in gaps[1:-1])
+    rows: list[Row] = []
+    for index, line in enumerate(lines):
+        places = [covered(fragment, columns)[0] for fragment in line.fragments]
+        if not rows or borders[index] or _clashes(line, places, rows[-1]):
+            continues = False
+        elif is_ruled or gaps[index] < _OVERLAP:
+            continues = True
+        else:
+            is_near = gaps[index] < _CELL_LEADING and gaps[index + 1] >= _OVERLAP
+            continues = is_near and _wraps(line, places, rows[-1], is_padded)
+        if not continues:
+            rows.append([[] for _ in columns])
+        for place, fragment in zip(places, line.fragments, strict=True):
+            cell = rows[-1][place]
+            if not cell and place:
+                # A merged header above is this column's too.
+                cell += [
+                    f
+                    for f in rows[-1][place - 1]
+                    if f.baseline < fragment.baseline - 1 and place in covered(f, columns)
+                ]
+            cell.append(fragment)
+    return rows
+
+
+def cell_span(row: Row, index: int, columns: list[Span], page: Page) -> range:
+    """The columns of a cell that may be merged: those between its borders, or else those under its text."""
+    fragment = row[index][0]
+    edges = [r.left for r in page.rules if r.top < fragment.baseline - 3 < r.bottom and r.right - r.left < 3]
+    left = max((x for x in edges if x < fragment.left), default=math.inf)
+    right = min((x for x in edges if x > fragment.left), default=-math.inf)
+    inside = [i for i, column in enumerate(columns) if left < sum(column) / 2 < right]
+    for span in (inside, covered(fragment, columns)):
+        if index in span and not any(row[other] for other in span if other != index):
+            return range(span[0], span[-1] + 1)
+    return range(index, index + 1)
+
+
+def _has_border(above: Line, line: Line, page: Page) -> bool:
+    """Under the first cell of the line. An underline is nearer to its text, and no longer than it."""
+    x = line.left + 1
+    top, bottom = above.baseline + 0.18 * above.size, line.baseline - 0.6 * line.size
+    return any(top < rule.bottom < bottom + 1 and rule.left < x < rule.right for rule in page.rules)
+
+
+def _clashes(line: Line, places: list[int], row: Row) -> bool:
+    """A cell holds one figure, and a bold header holds no plain text."""
+    pairs = [(row[place][-1], f) for place, f in zip(places, line.fragments, strict=True) if row[place]]
+    if any(is_figure(above.text) and is_figure(below.text) for above, below in pairs):
+        return True
+    is_header = all(fragment.bold for cell in row for fragment in cell) and sum(map(bool, row)) > 1
+    return is_header and not any(fragment.bold or fragment.text[0] == "(" for fragment in line.fragments)
+
+
+def _wraps(line: Line, places: list[int], row: Row, is_padded: bool) -> bool:
+    if any(is_figure(fragment.text) for fragment in line.fragments) and 0 in places and row[0]:
+        return not any(row[1:]) and line.text[0].islower()
+    runs_on = all(fragment.text[0].islower() or fragment.text[0] == "(" for fragment in line.fragments)
+    is_partial = len(places) < sum(map(bool, row))
+    return runs_on or (is_partial and (0 not in places or is_padded))

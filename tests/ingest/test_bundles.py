@@ -1,0 +1,160 @@
+import json
+import zipfile
+
+import pytest
+
+from evidesk.bundles import archives, is_quick, unpack
+from evidesk.errors import BadInputError, TooLargeError
+from evidesk.sources import MAX_FILE_BYTES, MAX_ITEMS, Citation, Source
+from tests.support.documents import docx, lines, pdf, xlsx, zipped
+
+TEXT = 'Prices rose; wages, "sadly", fell.\nCafés shut.'
+QUOTED = '"' + TEXT.replace('"', '""') + '"'
+URL = "https://news.example/a"
+TABLES = {
+    "comma": f"title,text,url\nOne,{QUOTED},\nTwo,,{URL}\n".encode(),
+    "excel": f"sep=;\r\nLinks;;\r\n;;\r\n Headline ;Full Text;LINK\r\nOne;{QUOTED};\r\n;;\r\nTwo;;{URL}".encode(
+        "cp1252"
+    ),
+    "tabs": f"Title\tBODY\tArticle_URL\nOne\t{QUOTED}\t\n\nTwo\t\t{URL}\n".encode("utf-16"),
+    "jsonl": f"{json.dumps({'Title': 'One', 'text': TEXT})}\n\n{json.dumps({'Title': 'Two', 'url': URL})}".encode(),
+    "xlsx": xlsx(
+        Notes=[["Read me"]],
+        List=[["Sources"], [], ["Title", "Text", "URL"], ["One", TEXT], ["Two", None, URL]],
+    ),
+}
+
+
+def errors(sources):
+    return {source.name: source.error for source in sources if source.error}
+
+
+def flagged_encrypted(content):
+    """Sets the bit on the first member in the ZIP's directory."""
+    at = content.index(b"PK\1\2") + 8
+    return content[:at] + bytes([content[at] | 1]) + content[at + 1 :]
+
+
+@pytest.mark.parametrize("content", [b"Hello.", docx("<w:p/>"), pdf(""), b"\x89PNG"], ids=range(4))
+def test_an_ordinary_file_is_its_own_source(content):
+    assert unpack("file", content) == [Source("file", content)]
+
+
+@pytest.mark.parametrize("name", ["list.csv", None])
+@pytest.mark.parametrize("table", TABLES)
+def test_a_table_gives_one_source_a_row_however_it_was_saved(table, name):
+    one, two = unpack(name, TABLES[table])
+    assert (one.content.decode(), one.form, one.citation) == (TEXT, "text", Citation("One"))
+    assert (two.content, two.error, two.citation) == (None, None, Citation("Two", url=URL))
+
+
+def test_columns_become_the_citation():
+    [source] = unpack(
+        "a.csv", b"Text,Author,Date Published,Source,URL\nHi.,Sam,2021-03-04,Post,www.news.example"
+    )
+    assert source.citation == Citation(None, "Sam", "Post", "2021-03-04", "https://www.news.example")
+
+
+def test_tables_of_one_column():
+    assert [s.citation.url for s in unpack("links.txt", f"{URL}\n{URL}2\n".encode())] == [URL, URL + "2"]
+    assert [s.content for s in unpack("a.csv", b"text\nYes, it rose.\nNo, it fell.")] == [
+        b"Yes, it rose.",
+        b"No, it fell.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"Region,Rate\nNorth,5",
+        f"Region,Rate,Source\nNorth,5,{URL}".encode(),
+        b"Food,Content\nMilk,3.5",
+        xlsx(A=[["Year"], [1]]),
+    ],
+    ids=range(4),
+)
+def test_statistics_stay_one_source(content):
+    assert unpack("a.csv", content) == [Source("a.csv", content)]
+
+
+def test_a_bad_row_is_named_and_sinks_no_other():
+    sources = unpack("a.csv", b'title,url,text\nA,,\nB,javascript:x(),\nC,,one, two\nD,,Fine.\nE,,"Cut of')
+    assert [source.content for source in sources] == [None, None, None, b"Fine.", None]
+    causes = ["no text and no URL", "not a web address", "more cells", "never closes"]
+    assert list(errors(sources)) == [f"a.csv, row {number}" for number in (2, 3, 4, 6)]
+    assert all(cause in error for cause, error in zip(causes, errors(sources).values(), strict=True))
+    assert list(errors(unpack("a.jsonl", b'{"text": "A."}\n{"text": \n{"text": "\\ud800"}'))) == [
+        "a.jsonl, row 2"
+    ]
+
+
+def test_a_zip_is_flattened_without_its_junk():
+    junk = ["__MACOSX/._a.txt", "d/.DS_Store", "Thumbs.db", "~$a.docx", "d/", "page_files/ad.html"]
+    members = {
+        "../a.txt": "A.",
+        "page.html": "<html>",
+        "in.zip": zipped({"d\\b.csv": "text\nB."}),
+        "c.png": b"\x89PNG",
+        "e.txt": "",
+    }
+    sources = unpack("all.zip", zipped(dict.fromkeys(junk, "") | members))
+    assert [source.name for source in sources] == [
+        "a.txt",
+        "page.html",
+        "in.zip/d/b.csv, row 2",
+        "c.png",
+        "e.txt",
+    ]
+    assert list(errors(sources)) == ["c.png", "e.txt"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437", "cp1252"])
+def test_legacy_names(encoding):
+    name = "Prüfung.txt".encode(encoding)
+    content = zipped({"x" * len(name): "A."}).replace(b"x" * len(name), name)
+    assert unpack(None, content)[0].name == "Prüfung.txt"
+
+
+def test_a_bad_member_sinks_no_other():
+    deep = zipped({"2.zip": zipped({"3.zip": zipped({"a.txt": "A."})})})
+    members = {"bent": "Bent text.", "1.zip": deep, "good": "Good."}
+    sources = unpack(None, zipped(members, zipfile.ZIP_STORED).replace(b"Bent text", b"Bant text"))
+    assert "damaged" in errors(sources)["bent"]
+    assert sources[-1] == Source("good", b"Good.")
+    assert "3 deep" in errors(unpack(None, zipped(members)))["1.zip/2.zip/3.zip"]
+    assert "encrypted" in errors(unpack(None, flagged_encrypted(zipped({"a": "A.", "b": "B."}))))["a"]
+    assert "50 MB" in errors(unpack(None, zipped({"big": bytes(MAX_FILE_BYTES + 1)})))["big"]
+
+
+REFUSALS = {
+    "file is empty": b"",
+    "ZIP is empty": zipped({".DS_Store": "x"}),
+    "ZIP is encrypted": flagged_encrypted(zipped({"a.txt": "A."})),
+    "ZIP is truncated": zipped({"a.txt": "A."})[:-10],
+    "headers but no rows": b"title,text\n",
+    "lists more than 1,000": b"text\n" + b"A.\n" * (MAX_ITEMS + 1),
+    "holds more than 1,000": zipped(
+        {f"{n}.zip": zipped(dict.fromkeys(map(str, range(600)), "A.")) for n in range(2)}
+    ),
+}
+
+
+@pytest.mark.parametrize("message", REFUSALS)
+def test_the_whole_is_refused(message):
+    with pytest.raises(BadInputError, match=message):
+        unpack("upload.csv", REFUSALS[message])
+
+
+def test_the_unpacked_size_is_refused_before_anything_is_unpacked():
+    members = archives.archive_members(zipped({"a": "x" * 60, "b": "x" * 60}), "", archives.Budget(size=100))
+    with pytest.raises(TooLargeError, match="unpacks to more"):
+        next(members)
+
+
+def test_slow_work_is_told_from_quick():
+    assert is_quick(Source(content=b"Hello."))
+    assert is_quick(Source(content=pdf(lines("Hello."))))
+    assert not is_quick(Source(content=pdf("/Im Do", picture=(1, 1, b"\0"))))
+    assert not is_quick(Source(content=pdf(*[""] * 100)))
+    assert not is_quick(Source(content=b"a" * 5_000_000))
+    assert not is_quick(Source(citation=Citation(url=URL)))

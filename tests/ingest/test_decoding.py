@@ -1,0 +1,48 @@
+import pytest
+
+from evidesk.decoding import clean, decode, decode_page
+
+ENGLISH = "The minister’s claim — “£5 a week” — didn’t hold."
+RUSSIAN = "Безработица в стране сильно выросла за последний год, сообщило министерство труда."
+JAPANESE = "政府は昨年の失業率が大きく上昇したと発表しました。これは十年ぶりのことです。"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((ENGLISH, name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
+        (ENGLISH, "mac-roman"),
+        ("café", "cp1252"),
+        ("à", "cp1252"),
+        ("José met Müller and Søren in São Paulo.", "cp1252"),
+        ("Le cœur de l’été a déjà coûté 5 € à Noël.", "cp1252"),
+        ("Die Größe der Behörde überrascht.", "mac-roman"),
+        ("Vláda včera řekla, že nezaměstnanost může růst.", "cp1250"),
+        ("Rząd ogłosił, że bezrobocie wzrosło w październiku, choć ślad zaginął.", "iso8859-2"),
+        ("Hükümet işsizliğin geçen yıl arttığını açıkladı.", "cp1254"),
+        ("Η κυβέρνηση ανακοίνωσε ότι η ανεργία αυξήθηκε πολύ τον τελευταίο χρόνο.", "cp1253"),
+        *((RUSSIAN, name) for name in ("cp1251", "koi8-r", "utf-16-le")),
+        (JAPANESE, "shift_jis"),
+        ("政府表示，去年全国的失业率大幅上升，这是十年来的第一次，我们将采取措施。", "gb18030"),
+    ],
+)
+def test_text_is_read_in_the_encoding_it_was_saved_in(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+def test_legacy_text_pasted_into_utf8_spoils_nothing():
+    assert decode(ENGLISH.encode() + " Café.".encode("cp1252")) == ENGLISH + " Café."
+
+
+def test_stray_nuls_are_not_taken_for_utf16():
+    assert clean(decode(b"One\0 two three.\0\0 Four\0.")) == "One two three. Four."
+
+
+def test_a_declared_encoding_counts_unless_the_bytes_are_utf8():
+    page = '<meta charset="koi8-r">Да'
+    assert decode_page(page.encode("koi8-r")) == decode_page(page.encode()) == page
+    assert decode(b"\x93Hi\x94", "ISO-8859-1") == decode(b"\x93Hi\x94", "hex") == "“Hi”"
+
+
+def test_cleaning():
+    assert clean("a\r\nb\rc\x0bd\x00\x1b e\u0301 co\xadop\tx\f\ud800") == "a\nb\nc\nd é coop\tx\f\ufffd"
