@@ -1,8 +1,10 @@
 import sys
 
 import typer
+from sqlalchemy.exc import OperationalError
 
 from evidesk.errors import EvideskError
+from evidesk_cli.commands import evaluate, prepare, pretrain, punkt, serve, up, user
 
 app = typer.Typer(
     help="Find the sentences that support or contradict a claim.",
@@ -11,9 +13,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
+_PANELS = {
+    "Running": (up.up, serve.serve, prepare.migrate, prepare.download),
+    "Models and experiments": (evaluate.evaluate, pretrain.pretrain, punkt.punkt),
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+app.add_typer(user.app, name="user", rich_help_panel="Running")
+
 
 def main() -> None:
     try:
-        app()
+        app(prog_name="evidesk")
     except EvideskError as error:
         sys.exit(f"evidesk: {error}")
+    except OperationalError as error:
+        cause = str(error.orig).partition("\n")[0]
+        sys.exit(f"evidesk: The database can't be used: {cause}")

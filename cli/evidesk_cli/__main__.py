@@ -1,0 +1,3 @@
+from evidesk_cli.main import main
+
+main()

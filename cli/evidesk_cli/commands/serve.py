@@ -1,0 +1,94 @@
+import os
+from typing import Annotated
+
+import typer
+
+from evidesk.errors import BadInputError
+from evidesk.logs import log_as_json
+from evidesk.settings import Settings, load_settings
+from evidesk_cli.local.supervisor import Child, Supervisor
+from evidesk_cli.services import BACKGROUND_QUEUES, QUEUES, Service, serve_command
+
+_PORTS = {Service.GATEWAY: 8000, Service.PREDICTOR: 8001}
+_GRACE_SECONDS = 25
+# Longer than proxies and clients keep an idle connection, so that they are the ones to close it.
+_KEEP_ALIVE_SECONDS = 75
+
+
+def serve(
+    service: Service,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int | None, typer.Option(help="For the gateway (8000) and the predictor (8001).")] = None,
+    queue: Annotated[
+        str | None,
+        typer.Option(help="For ingest and the trainer: work on this queue, not a process for each."),
+    ] = None,
+    metrics_port: Annotated[
+        int | None, typer.Option(help="Serve Prometheus metrics here. Further queues take the next ports.")
+    ] = None,
+) -> None:
+    """Run one service, as a container does."""
+    settings = load_settings()
+    if queue and queue not in QUEUES.get(service, ()):
+        raise BadInputError(f"The queues of {service} are: {', '.join(QUEUES.get(service, ())) or 'none'}.")
+    if service in QUEUES and not queue:
+        return _one_process_a_queue(service, host, metrics_port)
+
+    # The matrices here are small, and idle BLAS threads spin on the cores that requests need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    log_as_json(queue or service, settings.log_level)
+    if metrics_port:
+        from prometheus_client import start_http_server
+
+        start_http_server(metrics_port, host)
+    if queue:
+        _work(settings, service, queue)
+    else:
+        _listen(settings, service, host, port or _PORTS[service])
+
+
+def _one_process_a_queue(service: Service, host: str, metrics_port: int | None) -> None:
+    children = []
+    for place, queue in enumerate(QUEUES[service]):
+        metrics = ["--metrics-port", str(metrics_port + place)] if metrics_port else []
+        children.append(Child(queue, serve_command(service, "--queue", queue, "--host", host, *metrics)))
+    with Supervisor(children, _GRACE_SECONDS) as supervisor:
+        while supervisor.tend():
+            pass
+
+
+def _work(settings: Settings, service: Service, queue: str) -> None:
+    from evidesk.jobs.owed import Queue
+
+    if service == Service.INGEST:
+        from evidesk_ingest.worker import work
+    else:
+        from evidesk_trainer.worker import work
+    if queue in BACKGROUND_QUEUES:
+        os.nice(10)
+    work(settings, Queue(queue))
+
+
+def _listen(settings: Settings, service: Service, host: str, port: int) -> None:
+    import uvicorn
+    from prometheus_client import REGISTRY
+
+    from evidesk.backlog import BacklogCollector
+
+    if service == Service.GATEWAY:
+        from evidesk_gateway.app import create_app
+    else:
+        from evidesk_predictor.app import create_app
+    app = create_app(settings)
+    if service == Service.GATEWAY:
+        REGISTRY.register(BacklogCollector(app.state.context.database))
+    uvicorn.run(
+        app,
+        host=host,
+        port=port,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+    )

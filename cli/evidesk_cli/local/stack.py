@@ -1,0 +1,109 @@
+"""Which processes `evidesk up` runs, and how they find each other."""
+
+import json
+import secrets
+import shutil
+import socket
+import sys
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from evidesk.errors import ConflictError
+from evidesk.settings import Settings
+from evidesk_cli.local.supervisor import Child
+from evidesk_cli.services import QUEUES, Service, serve_command
+
+HOST = "127.0.0.1"
+
+
+@dataclass(frozen=True)
+class Stack:
+    children: list[Child]
+    addresses: dict[str, str]
+    """Settings that say where the servers are."""
+
+
+def plan_stack(settings: Settings, port: int) -> Stack:
+    """The operator's own broker and MLflow are used where the settings name them."""
+    predictor_port, redis_port, mlflow_port = free_ports(3, avoid=port)
+    addresses = {
+        "public_url": settings.public_url or f"http://{HOST}:{port}",
+        "predictor_url": f"http://{HOST}:{predictor_port}",
+        "predictor_token": secrets.token_urlsafe(24),
+    }
+    children = []
+    if not settings.broker_url and (redis := shutil.which("redis-server") or shutil.which("valkey-server")):
+        password = secrets.token_hex(24)
+        addresses["broker_url"] = f"redis://:{password}@{HOST}:{redis_port}/0"
+        children.append(_redis(redis, settings.data_dir, redis_port, password))
+    if not settings.mlflow_url:
+        addresses["mlflow_url"] = f"http://{HOST}:{mlflow_port}"
+        children.append(_mlflow(settings.data_dir / "mlflow", mlflow_port))
+
+    env = {f"EVIDESK_{name.upper()}": value for name, value in addresses.items()}
+    env["EVIDESK_DATA_DIR"] = str(settings.data_dir)
+    for service, service_port in ((Service.GATEWAY, port), (Service.PREDICTOR, predictor_port)):
+        children.append(Child(service, serve_command(service, "--port", str(service_port)), env))
+    for service, queues in QUEUES.items():
+        children += [Child(queue, serve_command(service, "--queue", queue), env) for queue in queues]
+
+    logs = settings.data_dir / "logs"
+    logs.mkdir(exist_ok=True)
+    for child in children:
+        child.log = logs / f"{child.name}.log"
+    return Stack(children, addresses)
+
+
+def _redis(program: str, data_dir: Path, port: int, password: str) -> Child:
+    # In a file, where other users can't see the password. Nothing is saved: the sweep refills the queues.
+    config = data_dir / "redis.conf"
+    folder = json.dumps(str(data_dir), ensure_ascii=False)
+    write_private(config, f'bind {HOST}\nport {port}\nrequirepass {password}\nsave ""\ndir {folder}\n')
+    return Child("redis", [program, str(config)])
+
+
+def _mlflow(folder: Path, port: int) -> Child:
+    folder.mkdir(exist_ok=True)
+    options = {
+        "--backend-store-uri": f"sqlite:///{quote(str(folder / 'mlflow.db'))}",
+        "--artifacts-destination": (folder / "artifacts").as_uri(),
+        "--host": HOST,
+        "--port": str(port),
+        "--workers": "1",
+        "--uvicorn-opts": "--no-access-log",
+    }
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "mlflow",
+        "server",
+        *(f"{name}={value}" for name, value in options.items()),
+    ]
+    # Registration is background work, so it yields to the checker's requests.
+    return Child("mlflow", ["nice", *command], {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"})
+
+
+def require_free(port: int) -> None:
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError as error:
+        cause = "needs more rights" if isinstance(error, PermissionError) else "is taken"
+        raise ConflictError(
+            f"Port {port} {cause}. Choose another with --port, or `make run PORT=N`."
+        ) from error
+
+
+def free_ports(count: int, avoid: int = 0) -> list[int]:
+    with ExitStack() as sockets:
+        ports = [
+            sockets.enter_context(socket.create_server((HOST, 0))).getsockname()[1] for _ in range(count + 1)
+        ]
+    return [port for port in ports if port != avoid][:count]
+
+
+def write_private(path: Path, text: str) -> None:
+    path.touch(mode=0o600)
+    path.write_text(text)

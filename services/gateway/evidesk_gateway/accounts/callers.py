@@ -1,0 +1,67 @@
+"""Who is making this request."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from evidesk.errors import ForbiddenError, NotSignedInError
+from evidesk.storage.tables import TokenKind, User
+from evidesk_gateway.accounts.tokens import holder_of
+from evidesk_gateway.context import Gateway
+
+COOKIE = "evidesk_login"
+CSRF_HEADER = "X-Requested-With"
+
+
+@dataclass(frozen=True)
+class Presented:
+    kind: TokenKind
+    secret: str
+
+
+def require_own_page(request: Request) -> None:
+    """Another site can't add a header without a CORS preflight, which the gateway never grants."""
+    cross_site = request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin"
+    if cross_site or CSRF_HEADER not in request.headers:
+        raise ForbiddenError(f"A login's requests must come from Evidesk's own page, with {CSRF_HEADER}.")
+
+
+async def _presented(
+    request: Request,
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+) -> Presented:
+    if bearer:
+        return Presented("api", bearer.credentials)
+    if COOKIE not in request.cookies:
+        raise NotSignedInError("Sign in, or send `Authorization: Bearer TOKEN`.")
+    if request.method not in ("GET", "HEAD"):
+        require_own_page(request)
+    return Presented("login", request.cookies[COOKIE])
+
+
+Credential = Annotated[Presented, Depends(_presented)]
+
+
+def _signed_in(gateway: Gateway, credential: Credential) -> User:
+    with gateway.database.read() as session:
+        user = holder_of(session, credential.kind, credential.secret)
+    if user is None:
+        is_token = credential.kind == "api"
+        raise NotSignedInError(
+            "This token is wrong or revoked." if is_token else "The login has ended. Sign in again."
+        )
+    return user
+
+
+SignedIn = Annotated[User, Depends(_signed_in)]
+
+
+async def _admin(user: SignedIn) -> User:
+    if not user.admin:
+        raise ForbiddenError("Only an admin can do this.")
+    return user
+
+
+Admin = Annotated[User, Depends(_admin)]

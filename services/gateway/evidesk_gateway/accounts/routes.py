@@ -1,0 +1,111 @@
+from fastapi import APIRouter, Request
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from evidesk.errors import ConflictError, NotFoundError
+from evidesk.storage.tables import Token, User
+from evidesk_gateway.accounts.callers import Admin, SignedIn
+from evidesk_gateway.accounts.passwords import hash_password
+from evidesk_gateway.accounts.schemas import (
+    Account,
+    AccountChange,
+    CreatedAccount,
+    CreatedToken,
+    Link,
+    NewAccount,
+    NewToken,
+    TokenView,
+    account,
+)
+from evidesk_gateway.accounts.tokens import issue_token, sign_in_link
+from evidesk_gateway.accounts.users import add_user, set_password
+from evidesk_gateway.context import Gateway
+from evidesk_gateway.idempotency import Idempotent
+from evidesk_gateway.schemas import Id, Page, Paging
+
+router = APIRouter(prefix="/users", tags=["accounts"])
+
+
+@router.post("", status_code=201)
+def create_user(body: NewAccount, gateway: Gateway, _: Admin, idempotency: Idempotent) -> CreatedAccount:
+    """For admins. The token is shown only in this answer."""
+    with gateway.database.write() as session:
+
+        def create() -> CreatedAccount:
+            user = add_user(session, body.name, admin=body.admin)
+            return CreatedAccount.of(
+                account(user), token=issue_token(session, user.id, "api", "first token")[1]
+            )
+
+        return idempotency.once(session, body.model_dump_json(), CreatedAccount, create, secret=True)
+
+
+@router.get("")
+def list_users(gateway: Gateway, _: Admin, window: Paging) -> Page[Account]:
+    with gateway.database.read() as session:
+        users = session.scalars(
+            select(User).where(User.id > window.after).order_by(User.id).limit(window.limit + 1)
+        )
+        return window.page([account(user) for user in users], lambda user: user.id)
+
+
+@router.patch("/{user_id}")
+def change_user(user_id: Id, body: AccountChange, gateway: Gateway, admin: Admin) -> Account:
+    """For admins. A disabled account keeps its labels, but its tokens and logins stop working."""
+    password_hash = hash_password(body.password) if body.password is not None else None
+    with gateway.database.write() as session:
+        user = _managed(session, admin, user_id)
+        if user.id == admin.id and (body.admin is False or body.disabled):
+            raise ConflictError("You can't disable or demote yourself. Another admin can.")
+        user.admin = user.admin if body.admin is None else body.admin
+        user.disabled = user.disabled if body.disabled is None else body.disabled
+        if password_hash:
+            set_password(session, user, password_hash)
+        return account(user)
+
+
+@router.post("/{user_id}/sign-in-link", status_code=201)
+def create_sign_in_link(user_id: Id, gateway: Gateway, admin: Admin, request: Request) -> Link:
+    """For admins. The link works once, within a day, and replaces the account's earlier one."""
+    base_url = gateway.settings.public_url or str(request.base_url)
+    with gateway.database.write() as session:
+        return Link(url=sign_in_link(session, _managed(session, admin, user_id).id, base_url))
+
+
+@router.get("/{user_id}/tokens")
+def list_tokens(user_id: Id, gateway: Gateway, caller: SignedIn) -> Page[TokenView]:
+    with gateway.database.read() as session:
+        tokens = select(Token).filter_by(user_id=_managed(session, caller, user_id).id, kind="api")
+        return Page(items=[TokenView.of(token) for token in session.scalars(tokens.order_by(Token.id))])
+
+
+@router.post("/{user_id}/tokens", status_code=201)
+def create_token(
+    user_id: Id, body: NewToken, gateway: Gateway, caller: SignedIn, idempotency: Idempotent
+) -> CreatedToken:
+    with gateway.database.write() as session:
+        user = _managed(session, caller, user_id)
+
+        def create() -> CreatedToken:
+            token, secret = issue_token(session, user.id, "api", body.name)
+            return CreatedToken.of(token, token=secret)
+
+        return idempotency.once(session, body.model_dump_json(), CreatedToken, create, secret=True)
+
+
+@router.delete("/{user_id}/tokens/{token_id}", status_code=204)
+def revoke_token(user_id: Id, token_id: Id, gateway: Gateway, caller: SignedIn) -> None:
+    with gateway.database.write() as session:
+        owner = _managed(session, caller, user_id)
+        token = session.scalar(select(Token).filter_by(id=token_id, user_id=owner.id, kind="api"))
+        if token is None:
+            raise NotFoundError(f"There is no token {token_id}.")
+        session.delete(token)
+
+
+def _managed(session: Session, caller: User, user_id: int) -> User:
+    """The caller's own account, or any account for an admin."""
+    user = session.get(User, user_id) if caller.admin or caller.id == user_id else None
+    if user is None:
+        raise NotFoundError(f"There is no account {user_id}.")
+    return user

@@ -1,0 +1,48 @@
+"""API tokens, logins and sign-in links. All three are random secrets, stored only as hashes."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, and_, delete, or_, select
+from sqlalchemy.orm import Session
+
+from evidesk.storage.tables import Token, TokenKind, User, utc_now
+
+LOGIN_LIFETIME = timedelta(days=30)
+_LIFETIMES: dict[TokenKind, timedelta] = {"login": LOGIN_LIFETIME, "link": timedelta(days=1)}
+
+
+def issue_token(session: Session, user_id: int, kind: TokenKind, name: str = "") -> tuple[Token, str]:
+    secret = f"evd_{secrets.token_urlsafe(32)}"
+    expires_at = utc_now() + _LIFETIMES[kind] if kind in _LIFETIMES else None
+    session.execute(delete(Token).where(Token.user_id == user_id, Token.expires_at < utc_now()))
+    token = Token(user_id=user_id, kind=kind, name=name, sha256=_hash(secret), expires_at=expires_at)
+    session.add(token)
+    session.flush()
+    return token, secret
+
+
+def sign_in_link(session: Session, user_id: int, base_url: str) -> str:
+    """Replaces the account's earlier link. A fragment reaches no server log and no link preview."""
+    session.execute(delete(Token).filter_by(user_id=user_id, kind="link"))
+    return f"{base_url.rstrip('/')}/#/sign-in/{issue_token(session, user_id, 'link')[1]}"
+
+
+def holder_of(session: Session, kind: TokenKind, secret: str) -> User | None:
+    return session.scalar(select(User).join(Token).where(_valid(kind, secret), ~User.disabled))
+
+
+def spend(session: Session, kind: TokenKind, secret: str) -> User | None:
+    """Ends a login or uses up a link. Of two requests at once, only one gets the account."""
+    user_id = session.scalar(delete(Token).where(_valid(kind, secret)).returning(Token.user_id))
+    return session.scalar(select(User).where(User.id == user_id, ~User.disabled))
+
+
+def _valid(kind: TokenKind, secret: str) -> ColumnElement[bool]:
+    unexpired = or_(Token.expires_at.is_(None), Token.expires_at > utc_now())
+    return and_(Token.sha256 == _hash(secret), Token.kind == kind, unexpired)
+
+
+def _hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

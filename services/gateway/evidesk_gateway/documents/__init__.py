@@ -1,0 +1,1 @@
+"""Adding, reading and managing the sources of a topic."""

@@ -1,0 +1,151 @@
+import mimetypes
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+from sqlalchemy import select
+
+from evidesk.errors import BadInputError, NotFoundError
+from evidesk.sources import Source
+from evidesk.storage.tables import Document, DocumentText, Original, Sentence
+from evidesk_gateway.access import document_access, membership
+from evidesk_gateway.accounts.callers import SignedIn
+from evidesk_gateway.context import Gateway
+from evidesk_gateway.documents import service
+from evidesk_gateway.documents.schemas import Added, Details, DocumentView, SentenceView, Summary
+from evidesk_gateway.documents.uploads import FORM_BODY, JSON_BODY, read_files, read_sources, request_digest
+from evidesk_gateway.downloads import content_disposition
+from evidesk_gateway.idempotency import Idempotent
+from evidesk_gateway.schemas import Id, Page, Paging
+
+router = APIRouter(tags=["documents"])
+
+
+def _may_add(topic_id: Id, gateway: Gateway, user: SignedIn) -> None:
+    with gateway.database.read() as session:
+        membership(session, user, topic_id, "editor")
+
+
+def _may_replace(document_id: Id, gateway: Gateway, user: SignedIn) -> None:
+    with gateway.database.read() as session:
+        document_access(session, user, document_id, "editor")
+
+
+async def _new_sources(request: Request, topic_id: Id, _: Annotated[None, Depends(_may_add)]) -> list[Source]:
+    return await read_sources(request)
+
+
+async def _saved_copy(request: Request, document_id: Id, _: Annotated[None, Depends(_may_replace)]) -> Source:
+    first, *others = await read_files(request)
+    if others:
+        raise BadInputError("Send one file.")
+    return first
+
+
+@router.post(
+    "/topics/{topic_id}/documents",
+    status_code=202,
+    openapi_extra={"requestBody": {"required": True, "content": JSON_BODY | FORM_BODY}},
+)
+def add_documents(
+    topic_id: Id,
+    sources: Annotated[list[Source], Depends(_new_sources)],
+    gateway: Gateway,
+    user: SignedIn,
+    idempotency: Idempotent,
+) -> Page[Added]:
+    """A ZIP, or a table with a text or URL column, gives one item for each document in it."""
+    asked = request_digest(sources)
+    with gateway.database.write() as session:
+        membership(session, user, topic_id, "editor")
+        return idempotency.once(
+            session,
+            asked,
+            Page[Added],
+            lambda: Page[Added](items=service.add_sources(session, topic_id, sources)),
+        )
+
+
+@router.get("/topics/{topic_id}/documents")
+def list_documents(topic_id: Id, gateway: Gateway, user: SignedIn, window: Paging) -> Page[Summary]:
+    query = (
+        select(Document)
+        .where(Document.topic_id == topic_id, Document.id > window.after)
+        .order_by(Document.id)
+    )
+    with gateway.database.read() as session:
+        member = membership(session, user, topic_id)
+        documents = session.scalars(query.limit(window.limit + 1)).all()
+        return window.page(service.summaries(session, member, documents), lambda document: document.id)
+
+
+@router.get("/documents/{document_id}")
+def get_document(document_id: Id, gateway: Gateway, user: SignedIn) -> DocumentView:
+    """Text and sentences are empty until the document is `ready`, and never change after that."""
+    with gateway.database.read() as session:
+        member, document = document_access(session, user, document_id)
+        [summary] = service.summaries(session, member, [document])
+        if document.status != "ready":
+            return DocumentView.of(summary, text="", sentences=[])
+        text = session.scalar(select(DocumentText.text).filter_by(document_id=document_id))
+        columns = [getattr(Sentence, name) for name in SentenceView.model_fields]
+        rows = session.execute(select(*columns).filter_by(document_id=document_id).order_by(Sentence.index))
+        return DocumentView.of(summary, text=text or "", sentences=[dict(row) for row in rows.mappings()])
+
+
+@router.patch("/documents/{document_id}")
+def change_details(document_id: Id, body: Details, gateway: Gateway, user: SignedIn) -> Summary:
+    with gateway.database.write() as session:
+        member, document = document_access(session, user, document_id, "editor")
+        for name, value in body.model_dump(exclude_unset=True).items():
+            setattr(document, name, value or None)
+        return service.summaries(session, member, [document])[0]
+
+
+@router.delete("/documents/{document_id}", status_code=204)
+def remove_document(document_id: Id, gateway: Gateway, user: SignedIn) -> None:
+    """Removes everyone's labels on it too, and retrains their models."""
+    with gateway.database.write() as session:
+        service.remove_document(session, document_access(session, user, document_id, "editor")[1])
+
+
+@router.post("/documents/{document_id}/retry", status_code=202)
+def retry_document(document_id: Id, gateway: Gateway, user: SignedIn) -> Summary:
+    with gateway.database.write() as session:
+        member, document = document_access(session, user, document_id, "editor", lock=True)
+        service.retry(session, document)
+        return service.summaries(session, member, [document])[0]
+
+
+@router.put(
+    "/documents/{document_id}/original",
+    status_code=202,
+    openapi_extra={"requestBody": {"required": True, "content": FORM_BODY}},
+)
+def replace_original(
+    document_id: Id, source: Annotated[Source, Depends(_saved_copy)], gateway: Gateway, user: SignedIn
+) -> Summary:
+    """Gives a failed document a saved copy to read. It keeps its URL."""
+    with gateway.database.write() as session:
+        member, document = document_access(session, user, document_id, "editor", lock=True)
+        service.replace_original(session, document, source)
+        return service.summaries(session, member, [document])[0]
+
+
+@router.get("/documents/{document_id}/original", response_class=Response)
+def download_original(document_id: Id, gateway: Gateway, user: SignedIn) -> Response:
+    """The bytes as received. A PDF opens in the browser, so `#page=N` works; anything else downloads."""
+    with gateway.database.read() as session:
+        _, document = document_access(session, user, document_id)
+        original = session.get(Original, document_id)
+    if original is None:
+        raise NotFoundError("No original has been received for this document.")
+    suffix = ".json" if document.form == "sentences" else mimetypes.guess_extension(document.media_type or "")
+    name = document.filename or f"document-{document.id}{suffix or ''}"
+    if document.media_type == "application/pdf":
+        return Response(
+            original.content, media_type="application/pdf", headers=content_disposition("inline", name)
+        )
+    headers = content_disposition("attachment", name) | {
+        "Content-Security-Policy": "sandbox; default-src 'none'"
+    }
+    return Response(original.content, media_type="application/octet-stream", headers=headers)

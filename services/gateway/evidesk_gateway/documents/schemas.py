@@ -1,0 +1,84 @@
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from evidesk.sources import MAX_SENTENCES, SentenceKind
+from evidesk.storage.tables import DocumentStatus, ReadingState
+from evidesk_gateway.schemas import Body, Line, Url, View
+
+
+class Details(Body):
+    """In a change, a field that is left out stays, and null clears it."""
+
+    title: Line | None = None
+    author: Line | None = None
+    publisher: Line | None = None
+    date: Line | None = None
+    url: Url | None = None
+
+
+class NewDocument(Details):
+    """Give `text`, `sentences` or `url`. Beside either of the first two, `url` is only cited, not fetched."""
+
+    text: str | None = None
+    sentences: Annotated[list[str], Field(min_length=1, max_length=MAX_SENTENCES)] | None = None
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if self.text is not None and self.sentences is not None:
+            raise ValueError("Give `text` or `sentences`, not both")
+        if self.text is None and self.sentences is None:
+            if self.url is None:
+                raise ValueError("Give `text`, `sentences` or `url`")
+        elif not any(part.strip() for part in self.sentences or [self.text or ""]):
+            raise ValueError("The text is empty")
+        return self
+
+
+class Added(View):
+    id: int
+    title: str | None
+    status: DocumentStatus
+    error: str | None
+    duplicate: bool = Field(description="The topic already had this source, and `id` is that document.")
+
+
+class Summary(View):
+    id: int
+    topic_id: int
+    title: str | None
+    status: DocumentStatus
+    progress: float
+    error: str | None
+    author: str | None
+    publisher: str | None
+    date: str | None
+    url: str | None
+    filename: str | None
+    media_type: str | None
+    sha256: str | None = Field(description="Of the original, which can be downloaded when this is set.")
+    retrieved_at: datetime | None
+    language: str | None = Field(description="ISO 639-1. The default encoder knows only `en`.")
+    ocr: bool
+    sentence_count: int
+    state: ReadingState | Literal["unread"] = Field(description="How far the caller is with it.")
+    evidence: int = Field(description="How many sentences the caller has accepted.")
+
+
+class SentenceView(View):
+    """`start` and `end` count Unicode code points of the document's text."""
+
+    index: int
+    start: int
+    end: int
+    text: str
+    block: int = Field(description="Sentences with the same number form one paragraph.")
+    kind: SentenceKind
+    page: int | None
+    columns: list[str] | None = Field(description="A table row's headers. Its cells are separated by tabs.")
+
+
+class DocumentView(Summary):
+    text: str
+    sentences: list[SentenceView]

@@ -1,0 +1,87 @@
+"""Makes a creating call safe to send again."""
+
+import base64
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Annotated, TypeVar
+
+from cryptography.fernet import Fernet, InvalidToken
+from fastapi import Depends, Header, Request
+from pydantic import BaseModel
+from sqlalchemy import delete, update
+from sqlalchemy.orm import Session
+
+from evidesk.errors import BadInputError, ConflictError
+from evidesk.storage.database import upsert
+from evidesk.storage.tables import RememberedAnswer, utc_now
+from evidesk_gateway.accounts.callers import Credential, SignedIn
+
+Answer = TypeVar("Answer", bound=BaseModel)
+
+_KEPT_FOR = timedelta(days=2)
+
+
+@dataclass(frozen=True)
+class Idempotency:
+    user_id: int
+    key: str | None
+    path: str
+    credential: str
+
+    def once(
+        self,
+        session: Session,
+        asked: str,
+        kind: type[Answer],
+        create: Callable[[], Answer],
+        *,
+        secret: bool = False,
+    ) -> Answer:
+        """Calls `create` unless this key has been answered. `asked` tells one request from another.
+
+        A `secret` answer holds a token, so it is stored under the caller's credential, which the database lacks.
+        """
+        if self.key is None:
+            return create()
+        this = {"user_id": self.user_id, "key": self.key}
+        request_hash = hashlib.sha256(f"{self.path}\n{asked}".encode()).hexdigest()
+        # A concurrent request with the same key waits at this insert until the first has committed.
+        claim = upsert(session, RememberedAnswer).values(**this, request_hash=request_hash, answer=b"")
+        if session.scalar(claim.on_conflict_do_nothing().returning(RememberedAnswer.key)) is None:
+            earlier = session.get_one(RememberedAnswer, this)
+            if earlier.request_hash != request_hash:
+                raise BadInputError("This Idempotency-Key was used for a different request.")
+            return kind.model_validate_json(self._unsealed(earlier.answer) if secret else earlier.answer)
+
+        answer = create()
+        stored = answer.model_dump_json().encode()
+        stored = self._cipher().encrypt(stored) if secret else stored
+        session.execute(update(RememberedAnswer).filter_by(**this).values(answer=stored))
+        expired = RememberedAnswer.created_at < utc_now() - _KEPT_FOR
+        session.execute(delete(RememberedAnswer).filter_by(user_id=self.user_id).where(expired))
+        return answer
+
+    def _cipher(self) -> Fernet:
+        return Fernet(
+            base64.urlsafe_b64encode(hashlib.sha256(f"answers {self.credential}".encode()).digest())
+        )
+
+    def _unsealed(self, answer: bytes) -> bytes:
+        try:
+            return self._cipher().decrypt(answer)
+        except InvalidToken as error:
+            raise ConflictError("This call was already made, with another token or login.") from error
+
+
+async def _idempotency(
+    request: Request,
+    user: SignedIn,
+    credential: Credential,
+    key: Annotated[str | None, Header(alias="Idempotency-Key", min_length=1, max_length=255)] = None,
+) -> Idempotency:
+    return Idempotency(user.id, key, request.url.path, credential.secret)
+
+
+Idempotent = Annotated[Idempotency, Depends(_idempotency)]

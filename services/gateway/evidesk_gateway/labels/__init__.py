@@ -1,0 +1,1 @@
+"""A checker's decisions: labels, finishing and setting aside."""

@@ -1,0 +1,114 @@
+from typing import Annotated, Self
+
+from fastapi import APIRouter, Query
+from pydantic import Field, model_validator
+from sqlalchemy import select
+
+from evidesk.storage.tables import Label, ReadingState, Stance, User
+from evidesk_gateway.access import document_access, require_ready, require_sentence
+from evidesk_gateway.accounts.callers import SignedIn
+from evidesk_gateway.context import Context, Gateway
+from evidesk_gateway.labels import service
+from evidesk_gateway.schemas import Body, Id, Page, Paging, Prose, View
+
+router = APIRouter(prefix="/documents/{document_id}", tags=["labels"])
+
+_SEEN = "The label's revision as last seen, 0 for no label. If it has changed since, the answer is 409."
+
+
+class LabelBody(Body):
+    evidence: bool
+    stance: Stance | None = None
+    note: Prose | None = None
+    revision: int | None = Field(default=None, ge=0, description=_SEEN)
+
+    @model_validator(mode="after")
+    def _stance_needs_evidence(self) -> Self:
+        if self.stance and not self.evidence:
+            raise ValueError("Only evidence has a stance")
+        return self
+
+
+class LabelView(View):
+    index: int
+    evidence: bool
+    stance: Stance | None
+    note: str | None
+    revision: int
+
+
+class Revision(View):
+    revision: int = Field(description="The model has learnt this once its `trained_revision` reaches it.")
+
+
+@router.put("/labels/{index}")
+def put_label(document_id: Id, index: Id, body: LabelBody, gateway: Gateway, user: SignedIn) -> Revision:
+    """Replaces the caller's label on a sentence."""
+    return _write(
+        gateway, user, document_id, index, (body.evidence, body.stance, body.note or None), body.revision
+    )
+
+
+@router.delete("/labels/{index}")
+def delete_label(
+    document_id: Id,
+    index: Id,
+    gateway: Gateway,
+    user: SignedIn,
+    revision: Annotated[int | None, Query(ge=0, description=_SEEN)] = None,
+) -> Revision:
+    return _write(gateway, user, document_id, index, service.NO_LABEL, revision)
+
+
+@router.get("/labels")
+def list_labels(document_id: Id, gateway: Gateway, user: SignedIn, window: Paging) -> Page[LabelView]:
+    with gateway.database.read() as session:
+        member, _ = document_access(session, user, document_id)
+        own = select(Label).filter_by(member_id=member.id, document_id=document_id)
+        labels = own.where(Label.evidence.is_not(None), Label.index > window.after).order_by(Label.index)
+        views = [LabelView.of(label) for label in session.scalars(labels.limit(window.limit + 1))]
+        return window.page(views, lambda label: label.index)
+
+
+@router.post("/finish")
+def finish(document_id: Id, gateway: Gateway, user: SignedIn) -> Revision:
+    """Says that what the caller did not mark is not evidence."""
+    return _close(gateway, user, document_id, "finished")
+
+
+@router.delete("/finish")
+def undo_finish(document_id: Id, gateway: Gateway, user: SignedIn) -> Revision:
+    return _reopen(gateway, user, document_id, "finished")
+
+
+@router.post("/set-aside")
+def set_aside(document_id: Id, gateway: Gateway, user: SignedIn) -> Revision:
+    """Takes the document off the queue. Only its explicit labels teach the model."""
+    return _close(gateway, user, document_id, "set_aside")
+
+
+@router.delete("/set-aside")
+def undo_set_aside(document_id: Id, gateway: Gateway, user: SignedIn) -> Revision:
+    return _reopen(gateway, user, document_id, "set_aside")
+
+
+def _write(
+    gateway: Context, user: User, document_id: int, index: int, decision: service.Decision, seen: int | None
+) -> Revision:
+    with gateway.database.write() as session:
+        member, document = document_access(session, user, document_id, "editor", lock=True)
+        require_sentence(document, index)
+        return Revision(revision=service.write_label(session, member, document_id, index, decision, seen))
+
+
+def _close(gateway: Context, user: User, document_id: int, state: ReadingState) -> Revision:
+    with gateway.database.write() as session:
+        member, document = document_access(session, user, document_id, "editor", lock=True)
+        require_ready(document)
+        return Revision(revision=service.close(session, member, document_id, state))
+
+
+def _reopen(gateway: Context, user: User, document_id: int, state: ReadingState) -> Revision:
+    with gateway.database.write() as session:
+        member, _ = document_access(session, user, document_id, "editor", lock=True)
+        return Revision(revision=service.reopen(session, member, document_id, state))

@@ -1,0 +1,1 @@
+"""What the models say: suggestions, the reading queue, search and versions."""

@@ -1,0 +1,117 @@
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+from sqlalchemy import select
+
+from evidesk.errors import UnavailableError
+from evidesk.predictions import Ranking, Scores, threshold_at
+from evidesk.revisions import served_version
+from evidesk.storage.tables import Document, Member
+from evidesk_gateway.access import document_access, membership, require_ready, require_sentence
+from evidesk_gateway.accounts.callers import SignedIn
+from evidesk_gateway.context import Context, Gateway
+from evidesk_gateway.documents.service import summaries
+from evidesk_gateway.schemas import Id, Page, Storable
+from evidesk_gateway.suggestions.lookup import describe, matching_words
+from evidesk_gateway.suggestions.schemas import Best, BestSentences, Found, Queued, ReadingQueue, Suggestions
+
+router = APIRouter(tags=["suggestions"])
+
+Limit = Annotated[int, Query(ge=1, le=200)]
+
+
+@router.get("/documents/{document_id}/suggestions")
+def get_suggestions(document_id: Id, gateway: Gateway, user: SignedIn) -> Suggestions:
+    """Every sentence, scored by the caller's own model. Ask again while `stale`."""
+    with gateway.database.read() as session:
+        member, document = document_access(session, user, document_id)
+    answer = Scores(version=served_version(member), stale=True)
+    if document.status != "processing":
+        require_ready(document)
+        try:
+            answer = gateway.predictor.scores(member.id, document_id)
+        except UnavailableError as error:
+            answer.notice = str(error)
+    threshold = threshold_at(member.suggestion_level, answer.threshold)
+    sentences = [
+        {"index": index, "score": score, "suggested": score >= threshold}
+        for index, score in enumerate(answer.scores or [0.0] * document.sentence_count)
+    ]
+    return Suggestions.of(
+        answer,
+        model=member.topic.model,
+        scored=answer.scores is not None,
+        threshold=threshold,
+        sentences=sentences,
+    )
+
+
+@router.get("/documents/{document_id}/suggestions/{index}/similar")
+def get_similar(document_id: Id, index: Id, gateway: Gateway, user: SignedIn) -> Page[Found]:
+    """The caller's accepted sentence that is most like this one, if there is any."""
+    with gateway.database.read() as session:
+        member, document = document_access(session, user, document_id)
+    require_sentence(document, index)
+    hits = gateway.predictor.similar(member.id, document_id, index)
+    with gateway.database.read() as session:
+        return Page(items=describe(session, hits))
+
+
+@router.get("/topics/{topic_id}/queue")
+def get_queue(topic_id: Id, gateway: Gateway, user: SignedIn) -> ReadingQueue:
+    """The documents that the caller has neither finished nor set aside, most promising first."""
+    with gateway.database.read() as session:
+        member = membership(session, user, topic_id)
+        ready = session.scalars(
+            select(Document).filter_by(topic_id=topic_id, status="ready").order_by(Document.id)
+        ).all()
+        unread = [
+            summary for summary in summaries(session, member, ready) if summary.state in ("unread", "reading")
+        ]
+    ranking = _ranking(gateway, member, sentences=0)
+    items = [
+        Queued.of(summary, expected_evidence=ranking.expected_evidence.get(summary.id)) for summary in unread
+    ]
+    items.sort(key=lambda item: item.expected_evidence or 0.0, reverse=True)
+    return ReadingQueue(items=items, stale=ranking.stale, notice=ranking.notice)
+
+
+@router.get("/topics/{topic_id}/best")
+def get_best(topic_id: Id, gateway: Gateway, user: SignedIn, limit: Limit = 20) -> BestSentences:
+    """The likeliest undecided sentences across the queue, with near-duplicates folded."""
+    with gateway.database.read() as session:
+        member = membership(session, user, topic_id)
+    ranking = _ranking(gateway, member, limit)
+    with gateway.database.read() as session:
+        duplicates = {(hit.document_id, hit.index): describe(session, hit.duplicates) for hit in ranking.best}
+        items = [
+            Best.of(found, duplicates=duplicates[found.document_id, found.index])
+            for found in describe(session, ranking.best)
+        ]
+    return BestSentences(items=items, stale=ranking.stale, notice=ranking.notice)
+
+
+@router.get("/topics/{topic_id}/search")
+def search(
+    topic_id: Id,
+    q: Annotated[str, Query(min_length=1, max_length=500), Storable],
+    gateway: Gateway,
+    user: SignedIn,
+    by: Literal["words", "meaning"] = "words",
+    limit: Limit = 50,
+) -> Page[Found]:
+    """By words: sentences with all of them, in reading order. By meaning: the nearest first."""
+    with gateway.database.read() as session:
+        member = membership(session, user, topic_id)
+        if by == "words":
+            return Page(items=describe(session, matching_words(session, topic_id, q, limit)))
+    hits = gateway.predictor.search(member.id, q, limit)
+    with gateway.database.read() as session:
+        return Page(items=describe(session, hits))
+
+
+def _ranking(gateway: Context, member: Member, sentences: int) -> Ranking:
+    try:
+        return gateway.predictor.ranking(member.id, sentences)
+    except UnavailableError as error:
+        return Ranking(stale=True, notice=str(error))

@@ -1,0 +1,97 @@
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from evidesk_gateway.documents.schemas import Summary
+from evidesk_gateway.schemas import Page, View
+
+_STALE = "Newer scores are on their way."
+_NOTICE = "What is in the way of fresh scores, if anything is wrong."
+
+
+class Suggestion(View):
+    index: int
+    score: float = Field(description="The probability that the sentence is evidence.")
+    suggested: bool
+
+
+class Suggestions(View):
+    model: str
+    version: int = Field(description="0 before the model has learnt anything from the caller.")
+    stale: bool = Field(description=_STALE)
+    scored: bool = Field(description="False while there are no scores at all, and each is given as 0.")
+    threshold: float
+    notice: str | None = Field(description=_NOTICE)
+    sentences: list[Suggestion]
+
+
+class Found(View):
+    document_id: int
+    title: str
+    index: int
+    text: str
+    columns: list[str] | None
+    page: int | None
+    score: float | None = Field(description="A probability in a ranking, a cosine in a search by meaning.")
+
+
+class Best(Found):
+    duplicates: list[Found] = Field(description="Sentences that say nearly the same, folded into this one.")
+
+
+class BestSentences(Page[Best]):
+    stale: bool = Field(description=_STALE)
+    notice: str | None = Field(description=_NOTICE)
+
+
+class Queued(Summary):
+    expected_evidence: float | None = Field(description="Among its undecided sentences. Null until scored.")
+
+
+class ReadingQueue(Page[Queued]):
+    stale: bool = Field(description=_STALE)
+    notice: str | None = Field(description=_NOTICE)
+
+
+class ModelState(View):
+    model: str
+    version: int
+    revision: int
+    trained_revision: int
+    state: Literal["ready", "queued", "training", "failed"]
+    error: str | None
+    fingerprint: dict[str, str] = Field(
+        description="The base, vectors and encoder that the version rests on."
+    )
+
+
+class Version(View):
+    version: int
+    model: str
+    revision: int
+    documents: int
+    positives: int
+    negatives: int
+    training_seconds: float
+    created_at: datetime
+    fingerprint: dict[str, str]
+    finished_document_id: int | None = Field(description="Set if finishing this document made the version.")
+    registration: Literal["none", "owed", "done"]
+    mlflow_uri: str | None = Field(description="For `mlflow.pyfunc.load_model`. Admins only.")
+    mlflow_url: str | None = Field(description="Its page in the MLflow UI. Admins only.")
+
+
+class Corrections(View):
+    """How the version that had not yet seen a document did on it."""
+
+    document_id: int
+    title: str
+    version: int
+    right: int
+    wrong: int
+    missed: int
+    corrections: int
+    precision: float
+    recall: float
+    f1: float

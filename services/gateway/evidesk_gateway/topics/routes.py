@@ -1,0 +1,107 @@
+from fastapi import APIRouter
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from evidesk.bases import served_base_row
+from evidesk.catalog import DEFAULT_MODEL, MODELS
+from evidesk.corpora import sample_texts, sample_topic
+from evidesk.errors import ConflictError
+from evidesk.sources import Citation, Source
+from evidesk.storage.tables import Member
+from evidesk_gateway.access import membership
+from evidesk_gateway.accounts.callers import SignedIn
+from evidesk_gateway.context import Gateway
+from evidesk_gateway.documents.service import add_sources
+from evidesk_gateway.idempotency import Idempotent
+from evidesk_gateway.schemas import Id, Page, Paging
+from evidesk_gateway.topics import service
+from evidesk_gateway.topics.schemas import ModelChoice, NewTopic, OwnChange, TopicChange, TopicView
+
+router = APIRouter(tags=["topics"])
+
+
+@router.post("/topics", status_code=201)
+def create_topic(body: NewTopic, gateway: Gateway, user: SignedIn, idempotency: Idempotent) -> TopicView:
+    with gateway.database.write() as session:
+
+        def create() -> TopicView:
+            model = DEFAULT_MODEL if body.model is None else body.model
+            return service.topic_view(session, service.create_topic(session, user, body.claim, model))
+
+        return idempotency.once(session, body.model_dump_json(), TopicView, create)
+
+
+@router.post("/sample-topic", status_code=201)
+def create_sample_topic(gateway: Gateway, user: SignedIn, idempotency: Idempotent) -> TopicView:
+    """A small fictional topic to try things on."""
+    claim = sample_topic().claim
+    sources = [Source(None, text.encode(), "text", Citation(title)) for title, text in sample_texts()]
+    with gateway.database.write() as session:
+
+        def create() -> TopicView:
+            member = service.create_topic(session, user, claim, DEFAULT_MODEL)
+            add_sources(session, member.topic_id, sources)
+            return service.topic_view(session, member)
+
+        return idempotency.once(session, "", TopicView, create)
+
+
+@router.get("/topics")
+def list_topics(gateway: Gateway, user: SignedIn, window: Paging) -> Page[TopicView]:
+    own = select(Member).where(Member.user_id == user.id, Member.active, Member.topic_id > window.after)
+    with gateway.database.read() as session:
+        members = session.scalars(own.order_by(Member.topic_id).limit(window.limit + 1)).all()
+        return window.page(service.topic_views(session, members), lambda topic: topic.id)
+
+
+@router.get("/topics/{topic_id}")
+def get_topic(topic_id: Id, gateway: Gateway, user: SignedIn) -> TopicView:
+    with gateway.database.read() as session:
+        return service.topic_view(session, membership(session, user, topic_id))
+
+
+@router.patch("/topics/{topic_id}")
+def change_topic(topic_id: Id, body: TopicChange, gateway: Gateway, user: SignedIn) -> TopicView:
+    """For owners. A new claim or model keeps the labels."""
+    with gateway.database.write() as session:
+        member = membership(session, user, topic_id, "owner")
+        topic = member.topic
+        service.change_topic(
+            session, topic, body.claim or topic.claim, topic.model if body.model is None else body.model
+        )
+        return service.topic_view(session, member)
+
+
+@router.patch("/topics/{topic_id}/me")
+def change_own_part(topic_id: Id, body: OwnChange, gateway: Gateway, user: SignedIn) -> TopicView:
+    """The caller's own conclusion, and how many suggestions they want."""
+    with gateway.database.write() as session:
+        member = membership(session, user, topic_id, "viewer" if body.conclusion is None else "editor")
+        for name, value in body.model_dump(exclude_none=True).items():
+            setattr(member, name, value)
+        return service.topic_view(session, member)
+
+
+@router.delete("/topics/{topic_id}", status_code=204)
+def delete_topic(topic_id: Id, gateway: Gateway, user: SignedIn) -> None:
+    """For owners. Removes its documents and everyone's labels and model versions, in MLflow too."""
+    with gateway.database.write() as session:
+        service.delete_topic(session, membership(session, user, topic_id, "owner").topic_id)
+
+
+@router.get("/models")
+def list_models(gateway: Gateway, _: SignedIn) -> Page[ModelChoice]:
+    with gateway.database.read() as session:
+        return Page(
+            items=[
+                ModelChoice.of(info, unavailable=_obstacle(session, name)) for name, info in MODELS.items()
+            ]
+        )
+
+
+def _obstacle(session: Session, model: str) -> str | None:
+    try:
+        served_base_row(session, model)
+    except ConflictError as error:
+        return str(error)
+    return None

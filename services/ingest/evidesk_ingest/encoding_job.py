@@ -1,0 +1,61 @@
+"""The job that does a document's transformer passes, once, and caches them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sqlalchemy import select
+
+from evidesk.arrays import pack
+from evidesk.catalog import DEFAULT_MODEL, MODELS
+from evidesk.encoder import load_encoder
+from evidesk.encodings import Keys, sentences_of, stored_arrays, vectors_from
+from evidesk.jobs.lease import Lease
+from evidesk.models.pool import ModelPool
+from evidesk.settings import Settings
+from evidesk.storage.database import upsert
+from evidesk.storage.tables import Document, Encoding, Topic
+
+
+@dataclass(frozen=True)
+class Encoder:
+    settings: Settings
+    models: ModelPool
+
+    def __call__(self, lease: Lease) -> None:
+        encoder = load_encoder(self.settings)
+        with lease.database.read() as session:
+            is_ready = (Document.id == lease.target, Document.status == "ready")
+            topic = session.scalar(select(Topic).join(Document).where(*is_ready))
+            if topic is None:
+                return
+            sentences = sentences_of(session, lease.target)
+            vectors = stored_arrays(session, lease.target, "vectors", encoder.fingerprint)
+            keys_stored = session.scalars(select(Encoding.key).filter_by(document_id=lease.target)).all()
+
+        # Search and folding need vectors whatever the topic's model is.
+        if vectors is None:
+            vectors = pack({"vectors": encoder.encode(sentences).astype(np.float16)})
+            _store(lease, "vectors", encoder.fingerprint, vectors)
+        if MODELS[topic.model].needs_encoding:
+            loaded = self.models.get(topic.model)
+            key = Keys.of_model(self.settings, loaded, topic.claim).features
+            if key and key not in keys_stored:
+                features = loaded.model.prepare(topic.claim, sentences, vectors_from(vectors))
+                _store(lease, "features", key, pack(features))
+
+    def warm_up(self) -> None:
+        """Loads the networks, so that the first document doesn't wait for them."""
+        sentences = ["A first sentence."]
+        vectors = load_encoder(self.settings).encode(sentences)
+        self.models.get(DEFAULT_MODEL).model.prepare(sentences[0], sentences, vectors)
+
+
+def _store(lease: Lease, kind: str, key: str, arrays: bytes) -> None:
+    with lease.publish() as session:
+        row = upsert(session, Encoding).values(document_id=lease.target, kind=kind, key=key, arrays=arrays)
+        session.execute(
+            row.on_conflict_do_update(
+                index_elements=[Encoding.document_id, Encoding.kind],
+                set_={"key": key, "arrays": row.excluded.arrays},
+            )
+        )

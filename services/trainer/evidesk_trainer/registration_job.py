@@ -1,0 +1,92 @@
+"""The job that makes MLflow match SQL for one topic.
+
+Registering, pruning and deleting share this one job, so its lease keeps a late
+registration from bringing back what was deleted.
+"""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import delete, or_, select, update
+from sqlalchemy.orm import Session, undefer
+
+from evidesk.corrections import assessments
+from evidesk.jobs.lease import Lease
+from evidesk.registry.connection import mlflow_client
+from evidesk.registry.personal import TopicRegistry
+from evidesk.settings import Settings
+from evidesk.storage.tables import Installation, Member, ModelVersion, Topic, utc_now
+
+# A version that has waited this long is passed over if its checker has a newer one.
+BEHIND_AFTER = timedelta(seconds=60)
+
+
+@dataclass(frozen=True)
+class Registrar:
+    settings: Settings
+
+    def __call__(self, lease: Lease) -> None:
+        with lease.database.read() as session:
+            installation = session.scalars(select(Installation.id)).one()
+            deleted = session.get(Topic, lease.target) is None
+            versions = session.scalars(
+                select(ModelVersion)
+                .join(Member)
+                .where(Member.topic_id == lease.target)
+                .where(or_(ModelVersion.pruned, ModelVersion.registration == "owed"))
+                .order_by(ModelVersion.number)
+            ).all()
+        newest = {version.member_id: version for version in versions}
+        with mlflow_client(self.settings) as client:
+            registry = TopicRegistry(client, installation, lease.target)
+            if deleted:
+                registry.remove_all()
+            for version in versions:
+                if version.pruned:
+                    _forget(lease, registry, version)
+                elif version is newest[version.member_id] or utc_now() - version.created_at < BEHIND_AFTER:
+                    _register(lease, registry, version)
+                else:
+                    _record(lease, version, registration="none")
+
+
+def _register(lease: Lease, registry: TopicRegistry, owed: ModelVersion) -> None:
+    with lease.database.read() as session:
+        version = session.get(
+            ModelVersion, (owed.member_id, owed.number), options=[undefer(ModelVersion.weights)]
+        )
+        member = session.get(Member, owed.member_id)
+        if version is None or member is None or version.pruned:
+            return
+        checker, metrics = member.user.name, _previous_metrics(session, version)
+    name, number = registry.register(version, checker, metrics)
+    _record(lease, version, registration="done", mlflow_name=name, mlflow_version=number)
+
+
+def _previous_metrics(session: Session, version: ModelVersion) -> dict[str, float]:
+    for assessment in assessments(session, version.member_id):
+        if assessment.document_id == version.finished_document_id:
+            return {
+                "previous_version": assessment.version,
+                "previous_precision": assessment.precision,
+                "previous_recall": assessment.recall,
+                "previous_f1": assessment.f1,
+                "previous_error_rate": 2 - assessment.precision - assessment.recall,
+                "previous_corrections": assessment.corrections,
+            }
+    return {}
+
+
+def _record(lease: Lease, version: ModelVersion, **values: str) -> None:
+    with lease.publish() as session:
+        session.execute(update(ModelVersion).filter_by(**_key(version)).values(values))
+
+
+def _forget(lease: Lease, registry: TopicRegistry, version: ModelVersion) -> None:
+    registry.remove(version)
+    with lease.publish() as session:
+        session.execute(delete(ModelVersion).filter_by(**_key(version)))
+
+
+def _key(version: ModelVersion) -> dict[str, int]:
+    return {"member_id": version.member_id, "number": version.number}

@@ -1,0 +1,49 @@
+from functools import partial
+
+from evidesk.catalog import DEFAULT_MODEL, MODELS
+from evidesk.encodings import DocumentStore
+from evidesk.jobs.broker import connect
+from evidesk.jobs.owed import Kind, Queue
+from evidesk.jobs.runner import Handler, Runner
+from evidesk.jobs.worker import repeat, run_worker, warm_up
+from evidesk.models.pool import ModelPool
+from evidesk.settings import Settings
+from evidesk.storage.database import Database
+from evidesk_trainer.training_job import Trainer
+from evidesk_trainer.upkeep import retrain_outdated, serve_base
+
+_DOCUMENT_CACHE_BYTES = 512 * 1024 * 1024
+_ALIAS_SECONDS = 3
+_OUTDATED_SECONDS = 60
+
+
+def work(settings: Settings, queue: Queue) -> None:
+    database = connect(settings)
+    handlers = (
+        _registry(settings, database) if queue == Queue.REGISTRY else _training(settings, database, queue)
+    )
+    run_worker(settings, Runner(database, queue, handlers, settings.lease_seconds))
+
+
+def _training(settings: Settings, database: Database, queue: Queue) -> dict[Kind, Handler]:
+    models = ModelPool(settings, database)
+    if queue == Queue.TRAIN:
+        warm_up(partial(models.get, DEFAULT_MODEL))
+    repeat(partial(retrain_outdated, database, models, queue), _OUTDATED_SECONDS)
+    return {Kind.TRAIN: Handler(Trainer(settings, models, DocumentStore(database, _DOCUMENT_CACHE_BYTES)))}
+
+
+def _registry(settings: Settings, database: Database) -> dict[Kind, Handler]:
+    # Imported here to keep MLflow out of the training workers' memory.
+    from evidesk.registry.bases import aliased_version
+    from evidesk.registry.connection import mlflow_client
+    from evidesk_trainer.registration_job import Registrar
+
+    def follow_aliases() -> None:
+        with mlflow_client(settings) as client:
+            for name in {info.base for info in MODELS.values() if info.base}:
+                if version := aliased_version(client, name):
+                    serve_base(database, name, str(version.version), str(version.source))
+
+    repeat(follow_aliases, _ALIAS_SECONDS)
+    return {Kind.REGISTER: Handler(Registrar(settings))}

@@ -1,0 +1,115 @@
+"""Stored documents as models see them, with their cached transformer passes."""
+
+import hashlib
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+from sqlalchemy import and_, select
+from sqlalchemy.orm import Session
+
+from evidesk.arrays import unpack
+from evidesk.caches import SizedCache
+from evidesk.catalog import MODELS
+from evidesk.encoder import load_encoder
+from evidesk.jobs.owed import Kind, Priority, ask_for, make_sure_of
+from evidesk.models.base import Document, Floats
+from evidesk.models.pool import LoadedModel
+from evidesk.revisions import encoding_queue
+from evidesk.rows import with_headers
+from evidesk.settings import Settings
+from evidesk.storage import tables
+from evidesk.storage.database import Database
+from evidesk.storage.tables import Encoding, Job, Sentence
+
+_BYTES_PER_STRING = 60
+
+
+@dataclass(frozen=True)
+class Keys:
+    """The encodings that a reader needs. None for one that it can do without."""
+
+    vectors: str | None = None
+    features: str | None = None
+
+    @classmethod
+    def of_vectors(cls, settings: Settings) -> "Keys":
+        return cls(load_encoder(settings).fingerprint)
+
+    @classmethod
+    def of_model(cls, settings: Settings, loaded: LoadedModel, claim: str) -> "Keys":
+        if not MODELS[loaded.name].needs_encoding:
+            return cls()
+        made_with = json.dumps([loaded.name, loaded.fingerprint, claim], sort_keys=True)
+        return cls(load_encoder(settings).fingerprint, hashlib.sha256(made_with.encode()).hexdigest())
+
+
+class DocumentStore:
+    """A ready document never changes and its id is never reused, so cached ones can't go stale."""
+
+    def __init__(self, database: Database, cache_bytes: int) -> None:
+        self._database = database
+        self._cache: SizedCache[tuple[int, Keys], Document] = SizedCache(cache_bytes)
+
+    def get(self, document_id: int, keys: Keys) -> Document | None:
+        """None until the document is encoded."""
+        document = self._cache.get((document_id, keys))
+        if document is None:
+            with self._database.read() as session:
+                document = _load(session, document_id, keys)
+            if document is not None:
+                self._cache.put((document_id, keys), document, _size(document))
+        return document
+
+    def await_encoding(self, document_ids: Collection[int], *, urgent: bool) -> str | None:
+        """Makes sure that encoding is on its way, as after an upgrade. Gives the cause if it has failed."""
+        job_of_document = and_(Job.kind == Kind.ENCODE, Job.target == tables.Document.id)
+        with self._database.read() as session:
+            rows = session.execute(
+                select(tables.Document, Job)
+                .outerjoin(Job, job_of_document)
+                .where(tables.Document.id.in_(document_ids))
+            ).all()
+        for document, job in rows:
+            queue = encoding_queue(document.sentence_count)
+            if job is None:
+                with self._database.write() as session:
+                    make_sure_of(session, Kind.ENCODE, document.id, queue)
+            elif job.failed:
+                return f"“{document.title}” could not be encoded. {job.error}"
+            elif urgent and job.priority != Priority.FIRST and job.tries == 0:
+                with self._database.write() as session:
+                    ask_for(session, Kind.ENCODE, document.id, queue, Priority.FIRST)
+        return None
+
+
+def sentences_of(session: Session, document_id: int) -> list[str]:
+    """A table row comes with its headers, without which its figures mean nothing."""
+    query = select(Sentence.text, Sentence.columns).where(Sentence.document_id == document_id)
+    return [with_headers(text, columns) for text, columns in session.execute(query.order_by(Sentence.index))]
+
+
+def stored_arrays(session: Session, document_id: int, kind: str, key: str) -> bytes | None:
+    return session.scalar(select(Encoding.arrays).filter_by(document_id=document_id, kind=kind, key=key))
+
+
+def vectors_from(data: bytes) -> Floats:
+    return unpack(data)["vectors"].astype(np.float32)
+
+
+def _load(session: Session, document_id: int, keys: Keys) -> Document | None:
+    if keys.vectors is None:
+        return Document(sentences_of(session, document_id))
+    features = stored_arrays(session, document_id, "features", keys.features) if keys.features else b""
+    if features is None:
+        return None
+    vectors = stored_arrays(session, document_id, "vectors", keys.vectors)
+    if vectors is None:
+        return None
+    return Document(sentences_of(session, document_id), vectors_from(vectors), unpack(features))
+
+
+def _size(document: Document) -> int:
+    text = sum(len(sentence) + _BYTES_PER_STRING for sentence in document.sentences)
+    return text + document.vectors.nbytes + sum(array.nbytes for array in document.features.values())

@@ -1,0 +1,89 @@
+"""A Celery worker for one queue."""
+
+import logging
+import math
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+
+from celery import signals
+
+from evidesk.errors import EvideskError
+from evidesk.jobs.broker import TASK_NAME, celery_app
+from evidesk.jobs.runner import Runner
+from evidesk.jobs.sweep import SWEEP_SECONDS, beat, sweep
+from evidesk.settings import Settings
+from evidesk.storage.database import OUTAGES
+
+log = logging.getLogger(__name__)
+
+
+def run_worker(settings: Settings, runner: Runner) -> None:
+    """Blocks until SIGTERM, which lets the current job end first."""
+    app = celery_app(settings)
+    # Only the Sender gives up quickly on a broker that is down. A worker waits for it.
+    app.conf.broker_transport_options = {
+        name: value for name, value in app.conf.broker_transport_options.items() if name != "max_retries"
+    }
+    busy_since = math.inf
+
+    def run_job(kind: str, target: int) -> None:
+        nonlocal busy_since
+        busy_since = time.monotonic()
+        try:
+            runner.run(kind, target)
+        except OUTAGES:
+            log.warning("The database did not answer; the sweep will send the job again.")
+        finally:
+            busy_since = math.inf
+
+    def beat_and_sweep() -> None:
+        beat(runner.database, runner.queue)
+        # Events sent during a long job would only pile up behind it.
+        if time.monotonic() - busy_since < SWEEP_SECONDS:
+            sweep(runner.database, runner.queue)
+
+    app.task(name=TASK_NAME, shared=False)(run_job)
+    signals.setup_logging.connect(_keep_our_logging)
+    repeat(beat_and_sweep, SWEEP_SECONDS)
+    # The solo pool never forks, which CUDA, OpenMP and macOS all need. Replicas give concurrency.
+    app.Worker(
+        pool_cls="solo",
+        concurrency=1,
+        queues=[runner.queue],
+        hostname=f"{runner.queue}-{os.getpid()}@{socket.gethostname()}",
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+        quiet=True,
+    ).start()
+
+
+def repeat(chore: Callable[[], None], seconds: float) -> None:
+    """Runs `chore` now and from then on, in the background, whatever it raises."""
+
+    def forever() -> None:
+        while True:
+            try:
+                chore()
+            except (EvideskError, *OUTAGES) as error:
+                log.warning("A periodic chore has to wait: %s", str(error).partition("\n")[0])
+            except Exception:
+                log.exception("A periodic chore failed.")
+            time.sleep(seconds)
+
+    threading.Thread(target=forever, daemon=True).start()
+
+
+def _keep_our_logging(**_: object) -> None:
+    """Celery leaves logging alone once this signal has a receiver."""
+
+
+def warm_up(load: Callable[[], object]) -> None:
+    """A model that can't load must not stop the worker: the jobs that need it will report why."""
+    try:
+        load()
+    except EvideskError as error:
+        log.warning("Starting without the default model: %s", error)

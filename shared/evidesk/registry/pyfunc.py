@@ -1,0 +1,98 @@
+"""Registered versions as MLflow models, which `mlflow.pyfunc.load_model` loads without unpickling."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import mlflow
+import numpy as np
+import pandas as pd
+
+from evidesk.arrays import unpack
+from evidesk.catalog import MODELS
+from evidesk.encoder import load_encoder
+from evidesk.errors import BadInputError, ConflictError
+from evidesk.models import load_model
+from evidesk.models.base import Document, Floats
+from evidesk.registry.downloads import base_folder
+from evidesk.settings import load_settings
+
+_MANIFEST = "version.json"
+_WEIGHTS = "weights.safetensors"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    model: str
+    claim: str | None = None
+    fingerprint: dict[str, str] = field(default_factory=dict)
+    base_source: str | None = None
+    format: int = 1
+
+
+@contextmanager
+def model_folder(manifest: Manifest, weights: bytes = b"", base: Path | None = None) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as scratch:
+        data, folder = Path(scratch, "version"), Path(scratch, "model")
+        data.mkdir()
+        (data / _MANIFEST).write_text(json.dumps(asdict(manifest), indent=2))
+        if weights:
+            (data / _WEIGHTS).write_bytes(weights)
+        if base:
+            shutil.copytree(base, data / "base")
+        mlflow.pyfunc.save_model(
+            folder,
+            loader_module=__name__,
+            data_path=data,
+            pip_requirements=[f"evidesk>={version('evidesk')}"],
+        )
+        yield folder
+
+
+class RegisteredVersion:
+    def __init__(self, folder: Path) -> None:
+        self._manifest = manifest = Manifest(**json.loads((folder / _MANIFEST).read_text()))
+        self._settings = load_settings().model_copy(update={"mlflow_url": mlflow.get_tracking_uri()})
+        own_base = folder / "base"
+        base = base_folder(self._settings, manifest.base_source) if manifest.base_source else own_base
+        self._model = load_model(manifest.model, self._settings, base if base.exists() else None)
+        weights = folder / _WEIGHTS
+        self._weights = unpack(weights.read_bytes()) if weights.exists() else {}
+        in_use = self._model.fingerprint()
+        if manifest.fingerprint and manifest.fingerprint != in_use:
+            raise ConflictError(
+                f"This version was trained with {manifest.fingerprint}, but here are {in_use}."
+            )
+
+    def predict(self, model_input: Any, params: dict[str, Any] | None = None) -> Floats:
+        """Takes one document's sentences, or a table with `sentence` and optionally `document` and `claim`."""
+        table = pd.DataFrame({"sentence": model_input} if isinstance(model_input, list) else model_input)
+        if "sentence" not in table:
+            raise BadInputError("Give a list of sentences, or a table with a `sentence` column.")
+        if "claim" not in table and self._manifest.model == "bert":
+            raise BadInputError("BERT judges a sentence against a claim: add a `claim` column.")
+        defaults = {"claim": self._manifest.claim or "", "document": 0}
+        table = table.assign(**{name: value for name, value in defaults.items() if name not in table})
+        scores = np.zeros(len(table), np.float32)
+        for (claim, _), rows in table.groupby(["claim", "document"], dropna=False).indices.items():
+            document = self._document(claim, table["sentence"].iloc[rows].tolist())
+            scores[rows] = self._model.scorer(claim, self._weights).score([document])[0]
+        return scores
+
+    def _document(self, claim: str, sentences: list[str]) -> Document:
+        if not MODELS[self._manifest.model].needs_encoding:
+            return Document(sentences)
+        # Rounded as the stored vectors are, so that the scores are the served ones.
+        vectors = load_encoder(self._settings).encode(sentences).astype(np.float16).astype(np.float32)
+        return Document(sentences, vectors, self._model.prepare(claim, sentences, vectors))
+
+
+def _load_pyfunc(data_path: str) -> RegisteredVersion:
+    """MLflow's entry point. Stored versions name this module, so it can't move."""
+    return RegisteredVersion(Path(data_path))

@@ -1,0 +1,32 @@
+"""What the two HTTP services have in common: errors, request ids, metrics, overload and probes."""
+
+from typing import Any
+
+from fastapi import FastAPI
+
+from evidesk.errors import UnavailableError
+from evidesk.settings import Settings
+from evidesk.storage.database import Database
+from evidesk.storage.migrate import needs_migration
+from evidesk.web.problems import handle_errors
+from evidesk.web.requests import RequestMiddleware
+
+
+def service_app(settings: Settings, database: Database, **options: Any) -> FastAPI:
+    app = FastAPI(docs_url=None, redoc_url=None, **options)
+    handle_errors(app)
+    app.add_middleware(RequestMiddleware, most_at_once=settings.max_requests)
+
+    @app.get("/healthz", tags=["operations"])
+    async def healthz() -> dict[str, str]:
+        """The process is alive."""
+        return {"status": "ok"}
+
+    @app.get("/readyz", tags=["operations"])
+    def readyz() -> dict[str, str]:
+        """The database answers and is migrated. Reading and labelling need nothing else."""
+        if needs_migration(database):
+            raise UnavailableError("The database needs `evidesk migrate`.")
+        return {"status": "ready"}
+
+    return app

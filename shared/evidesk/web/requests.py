@@ -1,0 +1,72 @@
+"""Gives each request an id, a log line and a latency, and turns it away when too many are under way."""
+
+import logging
+import re
+import secrets
+import time
+
+from prometheus_client import Histogram
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from evidesk.logs import REQUEST_ID_HEADER, request_id
+from evidesk.web.problems import problem
+
+REQUEST_SECONDS = Histogram(
+    "evidesk_request_seconds",
+    "How long requests took.",
+    ["method", "route", "status"],
+    buckets=(0.005, 0.01, 0.025, 0.05, 0.1, 0.3, 1, 3, 10),
+)
+
+_USABLE_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
+_PROBES = ("/healthz", "/readyz")
+
+log = logging.getLogger(__name__)
+
+
+class RequestMiddleware:
+    def __init__(self, app: ASGIApp, most_at_once: int) -> None:
+        self._app = app
+        self._most_at_once = most_at_once
+        self._under_way = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or scope["path"] in _PROBES:
+            return await self._app(scope, receive, send)
+        offered = Headers(scope=scope).get(REQUEST_ID_HEADER, "")
+        this_id = offered if _USABLE_ID.fullmatch(offered) else secrets.token_hex(8)
+        request_id.set(this_id)
+        started, status = time.perf_counter(), 0
+
+        async def send_with_id(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                MutableHeaders(scope=message)[REQUEST_ID_HEADER] = this_id
+            await send(message)
+
+        self._under_way += 1
+        try:
+            busy = self._under_way > self._most_at_once
+            app = problem(503, "The server is busy. Try again.") if busy else self._app
+            await app(scope, receive, send_with_id)
+        except Exception:
+            log.exception("The request raised an unexpected error.")
+            if status:
+                raise
+            await problem(500, f"Something went wrong. The log has it as {this_id}.")(
+                scope, receive, send_with_id
+            )
+        finally:
+            self._under_way -= 1
+            _record(scope, status, time.perf_counter() - started)
+
+
+def _record(scope: Scope, status: int, seconds: float) -> None:
+    """By the route's pattern, never the path or query, which may hold a checker's text."""
+    route = getattr(scope.get("route"), "path", "other")
+    method = scope["method"] if route != "other" else "other"
+    REQUEST_SECONDS.labels(method, route, status).observe(seconds)
+    fields = {"method": method, "route": route, "status": status, "seconds": round(seconds, 4)}
+    log.info("request", extra={"fields": fields})

@@ -1,0 +1,24 @@
+import os
+
+import pytest
+
+from tests.support.needs import program
+from tests.support.stack import Stack
+
+# A developer's own settings must not reach the tests, and neither must a GloVe download.
+for name in [name for name in os.environ if name.startswith("EVIDESK_") and name != "EVIDESK_THREADS"]:
+    del os.environ[name]
+os.environ["EVIDESK_GLOVE"] = "none"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_data_folder(tmp_path_factory):
+    os.environ["EVIDESK_DATA_DIR"] = str(tmp_path_factory.mktemp("default-data"))
+
+
+@pytest.fixture(scope="session")
+def stack(tmp_path_factory):
+    """One `evidesk up` on Redis for the whole run. Tests make their own accounts in it."""
+    program("redis-server", "valkey-server")
+    with Stack(tmp_path_factory.mktemp("stack")) as running:
+        yield running
