@@ -40,7 +40,7 @@ def plan_stack(settings: Settings, port: int) -> Stack:
         children.append(_redis(redis, settings.data_dir, redis_port, password))
     if not settings.mlflow_url:
         addresses["mlflow_url"] = f"http://{HOST}:{mlflow_port}"
-        children.append(_mlflow(settings.data_dir / "mlflow", mlflow_port))
+        children.append(mlflow_server(settings.data_dir / "mlflow", mlflow_port))
 
     env = {f"EVIDESK_{name.upper()}": value for name, value in addresses.items()}
     env["EVIDESK_DATA_DIR"] = str(settings.data_dir)
@@ -64,7 +64,7 @@ def _redis(program: str, data_dir: Path, port: int, password: str) -> Child:
     return Child("redis", [program, str(config)])
 
 
-def _mlflow(folder: Path, port: int) -> Child:
+def mlflow_server(folder: Path, port: int) -> Child:
     folder.mkdir(exist_ok=True)
     options = {
         "--backend-store-uri": f"sqlite:///{quote(str(folder / 'mlflow.db'))}",
