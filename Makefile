@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint check-deploy run-env dev-env
+
+# make run [PORT=8000] [DATA=folder] [CUDA=1]
+run: run-env
+	@exec $(BIN)/evidesk up $(if $(PORT),--port "$(PORT)") $(if $(DATA),--data "$(DATA)")
+
+test: lint
+	$(BIN)/evidesk download
+	$(BIN)/pytest
+
+lint: dev-env
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+check-deploy: dev-env
+	$(BIN)/python deploy/check/main.py
+
+run-env:
+	@$(PYTHON) scripts/set_up.py
+
+dev-env:
+	@$(PYTHON) scripts/set_up.py --dev
