@@ -18,7 +18,7 @@ lint: dev-env
 	$(BIN)/lint-imports
 
 check-deploy: dev-env
-	$(BIN)/python deploy/check/main.py
+	$(BIN)/pytest deploy/check
 
 run-env:
 	@$(PYTHON) scripts/set_up.py

@@ -23,7 +23,9 @@ PINS = ROOT / "requirements" / "constraints.txt"
 def main() -> None:
     group = "dev" if "--dev" in sys.argv else "run"
     flavour = os.environ.get("CUDA", "")
-    wanted = hashlib.sha256(bytes(ROOT) + PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    wanted = hashlib.sha256(
+        bytes(ROOT) + PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    ).hexdigest()
     if not works([str(PYTHON), "-m", "pip", "--version"]):
         make_venv()
     if flavour == "1" and stamp("torch") == "cpu":
@@ -31,7 +33,14 @@ def main() -> None:
     elif wanted in (stamp(group), stamp("dev")) and stamp("torch"):
         return
     install_torch(cuda=flavour == "1")
-    pip("Installing Evidesk", "install", "-c", str(PINS), "-e", str(ROOT) + ("[dev]" if group == "dev" else ""))
+    pip(
+        "Installing Evidesk",
+        "install",
+        "-c",
+        str(PINS),
+        "-e",
+        str(ROOT) + ("[dev]" if group == "dev" else ""),
+    )
     (VENV / f"{group}.stamp").write_text(wanted)
 
 
@@ -40,7 +49,9 @@ def make_venv() -> None:
     others = (shutil.which(f"python{version}") for version in VERSIONS)
     python = sys.executable if own in VERSIONS else next((p for p in others if p and works([p, "-V"])), None)
     if python is None:
-        sys.exit(f"Evidesk needs Python {VERSIONS[0]} to {VERSIONS[-1]}, and this is {own}. Try make PYTHON=PATH.")
+        sys.exit(
+            f"Evidesk needs Python {VERSIONS[0]} to {VERSIONS[-1]}, and this is {own}. Try make PYTHON=PATH."
+        )
     print(f"Making {VENV}", flush=True)
     if not works([python, "-m", "venv", "--clear", str(VENV)]):
         sys.exit("Python could not make a virtual environment. On Debian and Ubuntu, install python3-venv.")

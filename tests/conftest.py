@@ -3,7 +3,9 @@ import os
 import pytest
 
 from tests.support.needs import program
+from tests.support.servers import Postgres
 from tests.support.stack import Stack
+from tests.support.system import System
 
 # A developer's own settings must not reach the tests, and neither must a GloVe download.
 for name in [name for name in os.environ if name.startswith("EVIDESK_") and name != "EVIDESK_THREADS"]:
@@ -22,3 +24,27 @@ def stack(tmp_path_factory):
     program("redis-server", "valkey-server")
     with Stack(tmp_path_factory.mktemp("stack")) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def _system(request, tmp_path_factory):
+    url = request.getfixturevalue("postgres").create_database() if request.param == "postgresql" else None
+    return System(tmp_path_factory.mktemp("system"), database_url=url)
+
+
+@pytest.fixture
+def system(_system):
+    """The services in this process, on each database. Tests share it, and make their own accounts."""
+    _system.forget_jobs()
+    return _system
+
+
+@pytest.fixture
+def checker(system):
+    return system.checker()

@@ -4,7 +4,19 @@ import typer
 from sqlalchemy.exc import OperationalError
 
 from evidesk.errors import EvideskError
-from evidesk_cli.commands import evaluate, prepare, pretrain, punkt, serve, up, user
+from evidesk_cli.commands import (
+    backup,
+    doctor,
+    evaluate,
+    prepare,
+    pretrain,
+    punkt,
+    serve,
+    simulate,
+    topic,
+    up,
+    user,
+)
 
 app = typer.Typer(
     help="Find the sentences that support or contradict a claim.",
@@ -14,13 +26,22 @@ app = typer.Typer(
 )
 
 _PANELS = {
-    "Running": (up.up, serve.serve, prepare.migrate, prepare.download),
-    "Models and experiments": (evaluate.evaluate, pretrain.pretrain, punkt.punkt),
+    "Running": (
+        up.up,
+        serve.serve,
+        prepare.migrate,
+        prepare.download,
+        doctor.doctor,
+        backup.backup,
+        backup.restore,
+    ),
+    "Models and experiments": (simulate.simulate, evaluate.evaluate, pretrain.pretrain, punkt.punkt),
 }
 for panel, commands in _PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
 app.add_typer(user.app, name="user", rich_help_panel="Running")
+app.add_typer(topic.app, name="topic", rich_help_panel="Checking")
 
 
 def main() -> None:

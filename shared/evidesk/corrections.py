@@ -37,7 +37,9 @@ class Assessment:
 def assessments(session: Session, member_id: int) -> list[Assessment]:
     """In the order in which the documents were finished."""
     evidence = defaultdict(set)
-    marked = select(Label.document_id, Label.index).where(Label.member_id == member_id, Label.evidence)
+    marked = select(Label.document_id, Label.index).where(
+        Label.member_id == member_id, Label.evidence.is_(True)
+    )
     for document_id, index in session.execute(marked):
         evidence[document_id].add(index)
     finished = select(Reading).filter_by(member_id=member_id, state="finished")

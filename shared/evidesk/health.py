@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import httpx
-from kombu import Connection
+from kombu.connection import Connection
 from sqlalchemy import select
 
 from evidesk.jobs.owed import Queue

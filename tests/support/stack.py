@@ -91,7 +91,7 @@ class Stack:
         return subprocess.run([*EVIDESK, *arguments], env=env, capture_output=True, text=True, **options)
 
     def child(self, name):
-        """The supervised process with this word in its command: gateway, predictor, mlflow, redis or a queue."""
+        """A supervised process: gateway, predictor, mlflow, redis or a queue."""
 
         def is_it(process):
             words = process.cmdline()

@@ -41,7 +41,7 @@ class Idempotency:
     ) -> Answer:
         """Calls `create` unless this key has been answered. `asked` tells one request from another.
 
-        A `secret` answer holds a token, so it is stored under the caller's credential, which the database lacks.
+        A `secret` answer holds a token, so it is encrypted with the caller's own token or login.
         """
         if self.key is None:
             return create()

@@ -15,15 +15,10 @@ from evidesk.search_terms import search_terms
 from evidesk.settings import Settings
 
 _NEAR_DUPLICATE = 0.92
-_NEGATIONS = frozenset({"no", "not", "never", "t", "cannot", "nor", "neither", "without"})
-_DIRECTIONS = (
-    frozenset(
-        ["rose", "rise", "rises", "risen", "rising", "up", "grew", "grown", "increase", "increased", "increases", "higher", "more", "above"]
-    ),
-    frozenset(
-        ["fell", "fall", "falls", "fallen", "falling", "down", "dropped", "declined", "decrease", "decreased", "lower", "fewer", "less", "below"]
-    ),
-)
+_NEGATION = "no not never t cannot nor neither without"
+_UPWARD = "rose rise rises risen rising up grew grown increase increased increases higher more above"
+_DOWNWARD = "fell fall falls fallen falling down dropped declined decrease decreased lower fewer less below"
+_TURNING_WORDS = [frozenset(words.split()) for words in (_NEGATION, _UPWARD, _DOWNWARD)]
 
 
 @dataclass(frozen=True)
@@ -95,4 +90,4 @@ def _facts(sentence: str) -> object:
     """Vectors barely tell "rose 3%" from "fell 12%". Folding those would hide a contradiction."""
     terms = set(search_terms(sentence))
     figures = frozenset(term for term in terms if term[0].isdigit())
-    return (figures, *(terms.isdisjoint(words) for words in (_NEGATIONS, *_DIRECTIONS)))
+    return (figures, *(terms.isdisjoint(words) for words in _TURNING_WORDS))

@@ -10,7 +10,7 @@ KEEP_FROM_FINISHES = 20
 
 
 def prune(session: Session, member_id: int) -> None:
-    """Keeps the newest, the newest that a finish made, and those that a document has yet to be assessed on."""
+    """Keeps the newest, the newest that a finish made, and those still to be assessed on a document."""
     own = select(ModelVersion).filter_by(member_id=member_id, pruned=False)
     versions = session.scalars(own.order_by(ModelVersion.number.desc())).all()
     from_finishes = [version for version in versions if version.finished_document_id]

@@ -44,10 +44,15 @@ class Registrar:
             for version in versions:
                 if version.pruned:
                     _forget(lease, registry, version)
-                elif version is newest[version.member_id] or utc_now() - version.created_at < BEHIND_AFTER:
-                    _register(lease, registry, version)
-                else:
+                elif version is not newest[version.member_id] and _is_overdue(version):
                     _record(lease, version, registration="none")
+                else:
+                    _register(lease, registry, version)
+
+
+def _is_overdue(version: ModelVersion) -> bool:
+    """One that has a name was registered before a restore, and is not passed over."""
+    return version.mlflow_name is None and utc_now() - version.created_at > BEHIND_AFTER
 
 
 def _register(lease: Lease, registry: TopicRegistry, owed: ModelVersion) -> None:

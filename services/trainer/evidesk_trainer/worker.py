@@ -37,9 +37,11 @@ def _registry(settings: Settings, database: Database) -> dict[Kind, Handler]:
     # Imported here to keep MLflow out of the training workers' memory.
     from evidesk.registry.bases import aliased_version
     from evidesk.registry.connection import mlflow_client
+    from evidesk.registry.restoring import register_missing_bases
     from evidesk_trainer.registration_job import Registrar
 
     def follow_aliases() -> None:
+        register_missing_bases(settings, database)
         with mlflow_client(settings) as client:
             for name in {info.base for info in MODELS.values() if info.base}:
                 if version := aliased_version(client, name):

@@ -15,9 +15,13 @@ from evidesk.settings import Settings
 _BASE_IN_MODEL = "data/version/base"
 
 
+def cached_folder(settings: Settings, source: str) -> Path:
+    return settings.data_dir / "bases" / hashlib.sha256(source.encode()).hexdigest()[:16]
+
+
 def base_folder(settings: Settings, source: str) -> Path:
     """Downloads a registered version's base once. A source's files never change."""
-    folder = settings.data_dir / "bases" / hashlib.sha256(source.encode()).hexdigest()[:16]
+    folder = cached_folder(settings, source)
     if folder.exists():
         return folder
     folder.parent.mkdir(parents=True, exist_ok=True)

@@ -71,7 +71,7 @@ class RegisteredVersion:
             )
 
     def predict(self, model_input: Any, params: dict[str, Any] | None = None) -> Floats:
-        """Takes one document's sentences, or a table with `sentence` and optionally `document` and `claim`."""
+        """Takes one document's sentences, or a table with `sentence` (and `document`, `claim`)."""
         table = pd.DataFrame({"sentence": model_input} if isinstance(model_input, list) else model_input)
         if "sentence" not in table:
             raise BadInputError("Give a list of sentences, or a table with a `sentence` column.")

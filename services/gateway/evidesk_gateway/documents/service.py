@@ -103,7 +103,9 @@ def summaries(session: Session, member: Member, documents: Sequence[Document]) -
     states = dict(
         session.execute(select(Reading.document_id, Reading.state).filter_by(member_id=member.id)).all()
     )
-    accepted = select(Label.document_id, func.count()).where(Label.member_id == member.id, Label.evidence)
+    accepted = select(Label.document_id, func.count()).where(
+        Label.member_id == member.id, Label.evidence.is_(True)
+    )
     counts = dict(session.execute(accepted.group_by(Label.document_id)).all())
     return [
         Summary.of(

@@ -60,7 +60,7 @@ def topic_views(session: Session, members: Sequence[Member]) -> list[TopicView]:
     )
     for member_id, state, count in session.execute(readings.group_by(Member.id, Reading.state)):
         setattr(progress[member_id], state, count)
-    accepted = select(Member.id, func.count()).join(Label).where(own, Label.evidence)
+    accepted = select(Member.id, func.count()).join(Label).where(own, Label.evidence.is_(True))
     for member_id, count in session.execute(accepted.group_by(Member.id)):
         progress[member_id].evidence = count
     return [

@@ -1,0 +1,103 @@
+"""What `evidesk doctor` looks at."""
+
+import shutil
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from sqlalchemy import select
+
+from evidesk.backlog import read_backlog
+from evidesk.catalog import DEFAULT_MODEL
+from evidesk.errors import EvideskError
+from evidesk.health import answers, check_parts
+from evidesk.models import load_model
+from evidesk.settings import Settings
+from evidesk.storage.database import OUTAGES, Database
+from evidesk.storage.migrate import needs_migration
+from evidesk.storage.tables import Job, ServedBase
+
+_LOW_DISK_BYTES = 1 << 30
+_LAGGING_SECONDS = 300
+
+_REMEDIES = {
+    "broker": "Start Redis, or check EVIDESK_BROKER_URL.",
+    "ingest": "A queue has no worker. Start `evidesk up`, or `evidesk serve ingest`.",
+    "trainer": "A queue has no worker. Start `evidesk up`, or `evidesk serve trainer`.",
+    "predictor": "Start `evidesk up` or `evidesk serve predictor`, or check EVIDESK_PREDICTOR_URL.",
+    "mlflow": "Start `evidesk up` or your MLflow server, or check EVIDESK_MLFLOW_URL.",
+}
+
+
+class Finding(NamedTuple):
+    level: Literal["ok", "note", "FAIL"]
+    part: str
+    text: str
+
+
+def diagnose(settings: Settings) -> Iterator[Finding]:
+    yield from _machine(settings)
+    if settings.database_url is None and not (settings.data_dir / "evidesk.db").exists():
+        yield Finding(
+            "FAIL", "database", f"There is none in {settings.data_dir}. Run `evidesk up`, or check --data."
+        )
+        return
+    database = Database(settings)
+    try:
+        if needs_migration(database):
+            yield Finding("FAIL", "database", "Its schema is not this release's. Run `evidesk migrate`.")
+            return
+        yield Finding("ok", "database", "SQLite" if database.is_sqlite else "PostgreSQL")
+        yield from _services(settings, database)
+        yield from _work(database)
+    except OUTAGES as error:
+        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+        yield Finding("FAIL", "database", f"It does not answer: {cause}")
+
+
+def _machine(settings: Settings) -> Iterator[Finding]:
+    folder = next(path for path in (settings.data_dir, *settings.data_dir.parents) if path.exists())
+    free = shutil.disk_usage(folder).free
+    yield Finding(
+        "note" if free < _LOW_DISK_BYTES else "ok", "disk", f"{free / 2**30:.1f} GB free in {folder}"
+    )
+    try:
+        yield Finding("ok", "model", ", ".join(load_model(DEFAULT_MODEL, settings).fingerprint().values()))
+    except EvideskError as error:
+        yield Finding("FAIL", "model", f"{error} `evidesk download` fetches its files.")
+    if tesseract := shutil.which("tesseract"):
+        yield Finding("ok", "ocr", tesseract)
+    else:
+        yield Finding("note", "ocr", "Tesseract is not installed, so scans can't be read.")
+
+
+def _services(settings: Settings, database: Database) -> Iterator[Finding]:
+    if settings.public_url and answers(settings.public_url, "/readyz"):
+        yield Finding("ok", "gateway", settings.public_url)
+    elif settings.public_url:
+        # From inside a cluster, the public address is often out of reach by design.
+        yield Finding("note", "gateway", f"{settings.public_url} does not answer from here.")
+    for part in check_parts(settings, database):
+        if part.name == "broker" and settings.broker_url is None:
+            yield Finding("note", "broker", "No Redis is in use. Install it for quicker suggestions.")
+        else:
+            yield (
+                Finding("ok", part.name, "up")
+                if part.up
+                else Finding("FAIL", part.name, _REMEDIES[part.name])
+            )
+
+
+def _work(database: Database) -> Iterator[Finding]:
+    backlog = read_backlog(database)
+    for queue, waiting in backlog.waiting.items():
+        if (seconds := backlog.oldest_seconds[queue]) > _LAGGING_SECONDS:
+            yield Finding(
+                "note", "queues", f"{queue} has {waiting} jobs, the oldest owed for {seconds:.0f} s."
+            )
+    behind = f"{backlog.models_behind} models behind, {backlog.registrations_owed} versions to register"
+    yield Finding("ok", "queues", f"{sum(backlog.waiting.values())} jobs owed, {behind}")
+    with database.read() as session:
+        for job in session.scalars(select(Job).where(Job.failed).order_by(Job.asked_at.desc()).limit(5)):
+            yield Finding("note", "failed", f"{job.kind} {job.target}: {job.error}")
+        for base in session.scalars(select(ServedBase)):
+            yield Finding("ok", base.name, f"version {base.version} is served")

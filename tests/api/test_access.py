@@ -1,0 +1,99 @@
+import re
+
+import pytest
+
+PUBLIC = {"/api/v1/login", "/healthz", "/readyz"}
+BODIES = {
+    "put_label": {"evidence": True},
+    "add_member": {"name": "anyone"},
+    "change_role": {"role": "owner"},
+    "add_documents": {"text": "Some text."},
+}
+
+
+def operations(system):
+    for path, methods in system.app.openapi()["paths"].items():
+        for method, operation in methods.items():
+            if path not in PUBLIC:
+                yield method.upper(), path.removeprefix("/api/v1"), operation["operationId"]
+
+
+def call(client, method, path, name, ids):
+    url = re.sub(r"{(\w+)}", lambda match: str(ids[match[1]]), path)
+    return client.request(method, url, params={"q": "arrivals"}, json=BODIES.get(name, {}))
+
+
+@pytest.fixture
+def ids(checker):
+    topic = checker.topic()
+    [token] = checker.read(f"/users/{checker.id}/tokens")["items"]
+    document = checker.add(topic)
+    return {
+        "topic_id": topic,
+        "document_id": document,
+        "index": 0,
+        "user_id": checker.id,
+        "token_id": token["id"],
+    }
+
+
+def test_every_route_needs_a_token(system, ids):
+    for client in (system.client(), system.client("evd_wrong")):
+        assert {call(client, *operation, ids).status_code for operation in operations(system)} == {401}
+
+
+@pytest.mark.parametrize("admin", [False, True])
+def test_every_route_hides_another_checkers_topic(system, ids, admin):
+    stranger = system.checker(admin=admin)
+    walked = [each for each in operations(system) if each[1].startswith(("/topics/{", "/documents/{"))]
+
+    answers = {each: call(stranger, *each, ids).status_code for each in walked}
+
+    assert len(answers) > 30
+    assert answers == dict.fromkeys(walked, 404)
+
+
+def test_another_checkers_account_is_out_of_reach(system, ids):
+    stranger = system.checker()
+    walked = {
+        each[2]: call(stranger, *each, ids).status_code for each in operations(system) if "/users/" in each[1]
+    }
+
+    assert walked == {
+        "change_user": 403,
+        "create_sign_in_link": 403,
+        "list_tokens": 404,
+        "create_token": 404,
+        "revoke_token": 404,
+    }
+
+
+def test_a_viewer_reads_everything_and_changes_nothing(system, checker, ids):
+    viewer = checker.invite(ids["topic_id"], "viewer")
+    for method, path, name in operations(system):
+        if path.startswith(("/topics/{", "/documents/{")) and name != "change_own_part":
+            assert call(viewer, method, path, name, ids).status_code == (200 if method == "GET" else 403), (
+                name
+            )
+
+
+def test_labels_are_hidden_while_their_checker_is_off_the_team(checker, ids):
+    topic, document = ids["topic_id"], ids["document_id"]
+    editor = checker.invite(topic)
+    editor.label(document, 1)
+
+    checker.ok("DELETE", f"/topics/{topic}/members/{editor.id}")
+    assert editor.get(f"/documents/{document}").status_code == 404
+    assert checker.read(f"/topics/{topic}/evidence", scope="team")["passages"] == []
+
+    checker.ok("POST", f"/topics/{topic}/members", json={"name": editor.name.upper()})
+    assert len(editor.read(f"/documents/{document}/labels")["items"]) == 1
+    assert checker.read(f"/documents/{document}/labels")["items"] == []
+
+
+def test_a_topic_keeps_an_owner(checker, ids):
+    path = f"/topics/{ids['topic_id']}/members/{checker.id}"
+
+    assert checker.delete(path).status_code == 409
+    assert checker.patch(path, json={"role": "viewer"}).status_code == 409
+    assert checker.read(f"/topics/{ids['topic_id']}")["role"] == "owner"

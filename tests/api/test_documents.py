@@ -1,0 +1,176 @@
+import hashlib
+import io
+import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+
+import pytest
+
+from evidesk.jobs.owed import Kind
+from evidesk.jobs.runner import Handler
+from evidesk.sources import MAX_FILE_BYTES
+from evidesk_ingest.extraction_job import Extraction, mark_failed
+
+TEXT = "😀 Dr. Lee counted 3.5 million visitors.\r\n\r\nThat is\r\nfewer than before."
+PAGE = (
+    b"<!doctype html><html><head><title>Harbour figures</title></head><body><article><p>"
+    + b"Arrivals at the harbour fell by twelve per cent last year, the port authority said. " * 6
+    + b"</p><script>alert(1)</script></article></body></html>"
+)
+
+
+@pytest.fixture
+def topic(checker):
+    return checker.topic()
+
+
+def post(checker, topic, **options):
+    items = checker.ok("POST", f"/topics/{topic}/documents", **options)["items"]
+    checker.system.work(Kind.EXTRACT)
+    return [checker.read(f"/documents/{item['id']}") | {"duplicate": item["duplicate"]} for item in items]
+
+
+@pytest.fixture
+def site(system, monkeypatch):
+    """A loopback server that the ingest job may fetch from."""
+
+    class Site(BaseHTTPRequestHandler):
+        status = 200
+
+        def do_GET(self):
+            self.send_response(Site.status)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(PAGE)
+
+        def log_message(self, *_):
+            pass
+
+    allowed = system.settings.model_copy(update={"fetch_allowed_hosts": ("127.0.0.1",)})
+    monkeypatch.setitem(system.handlers, Kind.EXTRACT, Handler(Extraction(allowed), mark_failed))
+    with HTTPServer(("127.0.0.1", 0), Site) as server:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        Site.url = f"http://127.0.0.1:{server.server_port}/figures"
+        yield Site
+        server.shutdown()
+
+
+def test_offsets_count_code_points(checker, topic):
+    [document] = post(checker, topic, json={"text": TEXT})
+
+    assert [" ".join(sentence["text"].split()) for sentence in document["sentences"]] == [
+        "😀 Dr. Lee counted 3.5 million visitors.",
+        "That is fewer than before.",
+    ]
+    assert all(
+        document["text"][each["start"] : each["end"]] == each["text"] for each in document["sentences"]
+    )
+
+
+def test_a_document_is_not_labelled_until_ready(checker, topic):
+    [added] = checker.ok("POST", f"/topics/{topic}/documents", json={"text": TEXT})["items"]
+
+    assert added["status"] == "processing"
+    assert checker.put(f"/documents/{added['id']}/labels/0", json={"evidence": True}).status_code == 409
+    assert checker.read(f"/documents/{added['id']}/suggestions")["stale"]
+
+
+def test_a_long_document_is_stored_whole(checker, topic):
+    sentences = [f"Sentence {number}." for number in range(4_500)]
+    [document] = post(checker, topic, json={"sentences": sentences})
+
+    assert [sentence["text"] for sentence in document["sentences"]] == sentences
+    assert [job.queue for job in checker.system.jobs(Kind.ENCODE)] == ["ingest-slow"]
+
+
+def test_the_same_source_is_recognised_within_a_topic(checker, topic):
+    [first] = post(checker, topic, json={"text": TEXT})
+    [again] = post(checker, topic, files={"file": ("copy.txt", TEXT.encode())})
+    [elsewhere] = post(checker, checker.topic(), json={"text": TEXT})
+
+    assert (again["id"], again["duplicate"], elsewhere["duplicate"]) == (first["id"], True, False)
+
+
+def test_an_original_downloads_and_is_never_rendered(checker, topic):
+    [document] = post(checker, topic, files={"file": ('a";ü.pdf', PAGE, "application/pdf")})
+    response = checker.get(f"/documents/{document['id']}/original")
+
+    assert (document["title"], document["media_type"]) == ("Harbour figures", "text/html")
+    assert (response.content, document["sha256"]) == (PAGE, hashlib.sha256(PAGE).hexdigest())
+    assert response.headers["content-type"] == "application/octet-stream"
+    assert response.headers["content-disposition"].startswith("attachment;")
+    assert "sandbox" in response.headers["content-security-policy"]
+
+
+def test_one_bad_item_does_not_sink_a_zip(checker, topic):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("a.txt", TEXT)
+        archive.writestr("b.pdf", b"%PDF-1.7 cut short")
+        archive.writestr("c.csv", "Title;Text;URL\nRow;Arrivals rose last year.;javascript:alert(1)\n")
+
+    good, bad, row = post(checker, topic, files={"file": ("all.zip", packed.getvalue())})
+
+    assert [each["status"] for each in (good, bad, row)] == ["ready", "failed", "ready"]
+    assert "b.pdf" in bad["title"]
+    assert bad["error"]
+    assert (row["title"], row["url"]) == ("Row", None)
+
+
+def test_a_refused_page_can_be_retried(checker, topic, site):
+    site.status = 403
+    [refused] = post(checker, topic, json={"url": site.url})
+    assert "403" in refused["error"]
+
+    site.status = 200
+    [again] = post(checker, topic, json={"url": f"{site.url}?utm_source=mail#top"})
+
+    assert (again["id"], again["status"], again["url"]) == (refused["id"], "ready", site.url)
+
+
+def test_a_saved_copy_replaces_a_failed_page_and_keeps_its_url(checker, topic, site):
+    site.status = 403
+    [refused] = post(checker, topic, json={"url": site.url})
+    path = f"/documents/{refused['id']}"
+
+    checker.ok("PUT", f"{path}/original", files={"file": ("saved.html", PAGE)})
+    checker.system.work(Kind.EXTRACT)
+
+    assert [checker.read(path)[name] for name in ("status", "url")] == ["ready", site.url]
+    assert checker.put(f"{path}/original", files={"file": ("other.txt", b"Other.")}).status_code == 409
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"json": {}}, "Give `text`"),
+        ({"json": {"text": " \n"}}, "empty"),
+        ({"json": {"text": "a", "sentences": ["a"]}}, "not both"),
+        ({"json": {"url": "file:///notes.txt"}}, "http"),
+        ({"content": b"{"}, "valid JSON"),
+        ({"files": {"other": ("a.txt", b"a")}}, "`file`"),
+        ({"files": {"file": ("a.txt", b"")}}, "empty"),
+    ],
+)
+def test_bad_sources_name_the_cause(checker, topic, options, cause):
+    response = checker.post(f"/topics/{topic}/documents", **options)
+
+    assert response.status_code == 422
+    assert cause in response.json()["detail"]
+
+
+def test_large_bodies_are_refused_whether_declared_or_not(checker, topic):
+    declared = {"Content-Length": str(2 * MAX_FILE_BYTES)}
+    undeclared = (b" " * 2**20 for _ in range(2))
+
+    assert checker.post(f"/topics/{topic}/documents", content=b"{}", headers=declared).status_code == 413
+    assert checker.post("/topics", content=undeclared).status_code == 413
+
+
+def test_a_removed_document_stays_removed_and_its_id_is_not_reused(checker, topic):
+    [added] = checker.ok("POST", f"/topics/{topic}/documents", json={"text": TEXT})["items"]
+    checker.ok("DELETE", f"/documents/{added['id']}")
+    [new] = post(checker, topic, json={"text": TEXT})
+
+    assert new["id"] > added["id"]
+    assert checker.get(f"/documents/{added['id']}").status_code == 404

@@ -1,0 +1,241 @@
+import httpx
+import pytest
+from sqlalchemy import update
+
+from evidesk.jobs.owed import Kind, Queue
+from evidesk.storage.tables import Encoding, ModelVersion
+from evidesk_trainer import pruning
+from evidesk_trainer.upkeep import retrain_outdated
+from tests.support.stack import eventually
+from tests.support.system import REPORT
+
+UNRELATED = ["The bakery opens at six.", "Its rye bread is sold out by noon.", "Gulls nest on the roof."]
+
+
+@pytest.fixture
+def topic(checker):
+    return checker.topic()
+
+
+@pytest.fixture
+def document(system, checker, topic):
+    document = checker.add(topic)
+    system.work()
+    return document
+
+
+def suggestions(checker, document):
+    return checker.read(f"/documents/{document}/suggestions")
+
+
+def scores(checker, document):
+    return [sentence["score"] for sentence in suggestions(checker, document)["sentences"]]
+
+
+def model(checker, topic, *fields):
+    state = checker.read(f"/topics/{topic}/model")
+    return tuple(state[field] for field in fields)
+
+
+def test_suggestions_are_stale_until_encoded_and_until_trained(system, checker, topic):
+    document = checker.add(topic)
+    before = suggestions(checker, document)
+    assert (before["stale"], before["scored"], len(before["sentences"])) == (True, False, len(REPORT))
+
+    system.work()
+    assert not suggestions(checker, document)["stale"]
+
+    checker.label(document, 1)
+    waiting = suggestions(checker, document)
+    assert (waiting["stale"], waiting["scored"], waiting["version"]) == (True, True, 0)
+    assert model(checker, topic, "state") == ("queued",)
+
+    system.work()
+    assert not suggestions(checker, document)["stale"]
+    assert model(checker, topic, "state", "version", "trained_revision") == ("ready", 1, 1)
+
+
+def test_one_label_raises_a_similar_sentence_for_that_checker_alone(system, checker, topic, document):
+    other = checker.add(topic, [*UNRELATED, "The museum shop also sells postcards and maps."])
+    colleague = checker.invite(topic)
+    system.work()
+    before = scores(checker, other)
+
+    checker.label(document, 3)
+    system.work()
+
+    assert scores(checker, other)[3] > before[3]
+    assert scores(colleague, other) == pytest.approx(before, abs=1e-6)
+    assert checker.read(f"/documents/{other}/suggestions/3/similar")["items"][0]["text"] == REPORT[3]
+
+
+def test_a_new_claim_keeps_the_labels_and_retrains(system, checker, topic, document):
+    checker.label(document, 1)
+    system.work()
+    before = scores(checker, document)
+
+    checker.ok("PATCH", f"/topics/{topic}", json={"claim": "The harbour is over a century old"})
+    assert suggestions(checker, document)["stale"]
+    system.work()
+
+    assert scores(checker, document)[0] > before[0]
+    assert checker.read(f"/topics/{topic}/model/versions")["items"][0]["positives"] == 1
+
+
+def test_finishing_teaches_silence_and_setting_aside_does_not(system, checker, topic, document):
+    def negatives():
+        system.work()
+        return checker.read(f"/topics/{topic}/model/versions")["items"][0]["negatives"]
+
+    checker.label(document, 1)
+    checker.finish(document)
+    assert negatives() == 4
+    checker.ok("POST", f"/documents/{document}/set-aside")
+    assert negatives() == 0
+
+
+def test_removing_a_document_unlearns_it(system, checker, topic, document):
+    other = checker.add(topic, UNRELATED)
+    system.work()
+    untaught = scores(checker, other)
+    checker.label(document, 3)
+    system.work()
+
+    checker.ok("DELETE", f"/documents/{document}")
+    system.work()
+
+    assert model(checker, topic, "version", "state") == (2, "ready")
+    assert scores(checker, other) == pytest.approx(untaught, abs=1e-6)
+
+
+def test_a_note_needs_no_new_version(system, checker, topic, document):
+    for note in (None, "Ask the port."):
+        checker.label(document, 1, note=note)
+        system.work()
+
+    assert model(checker, topic, "version", "trained_revision") == (1, 2)
+
+
+def test_a_document_is_assessed_on_the_version_that_had_not_seen_it(system, checker, topic, document):
+    suggested = {each["index"] for each in suggestions(checker, document)["sentences"] if each["suggested"]}
+    assert suggested
+    for index in range(len(REPORT)):
+        checker.label(document, index, evidence=index == 3)
+        system.work()
+    checker.finish(document)
+    system.work()
+
+    [assessed] = checker.read(f"/topics/{topic}/corrections")["items"]
+
+    assert (assessed["version"], assessed["corrections"]) == (0, len(suggested ^ {3}))
+
+
+def test_the_queue_and_best_sentences_fold_copies_but_not_other_figures(system, checker, topic):
+    dull = checker.add(topic, UNRELATED)
+    first = checker.add(topic, ["Arrivals fell 12% in 2019.", "Arrivals fell 3% in 2019."])
+    second = checker.add(topic, ["Gulls nest here.", "In 2019, arrivals fell 12%."])
+    system.work()
+
+    assert [item["id"] for item in checker.read(f"/topics/{topic}/queue")["items"]] == [first, second, dull]
+    best = checker.read(f"/topics/{topic}/best", limit=2)["items"]
+    assert sorted(("12%" in item["text"], len(item["duplicates"])) for item in best) == [
+        (False, 0),
+        (True, 1),
+    ]
+
+    checker.finish(first)
+    checker.label(second, 1)
+    assert len(checker.read(f"/topics/{topic}/queue")["items"]) == 2
+    assert not any("rrivals" in item["text"] for item in checker.read(f"/topics/{topic}/best")["items"])
+
+
+def test_fewer_and_more_move_the_threshold(checker, topic, document):
+    thresholds = []
+    for level in (-2, 0, 2):
+        checker.ok("PATCH", f"/topics/{topic}/me", json={"suggestion_level": level})
+        answer = suggestions(checker, document)
+        assert all(
+            each["suggested"] == (each["score"] >= answer["threshold"]) for each in answer["sentences"]
+        )
+        thresholds.append(answer["threshold"])
+
+    assert 1 > thresholds[0] > thresholds[1] > thresholds[2] > 0
+
+
+@pytest.mark.parametrize("query", ["12%", "12 percent", "12 per cent", "TWELVE per-cent"])
+def test_search_reads_percentages_alike(checker, topic, query):
+    checker.add(topic, ["Down 12%.", "Up twelve per cent.", "Up 112%.", "Up 0.12%.", "12 boats, 5% late."])
+
+    assert [hit["index"] for hit in checker.read(f"/topics/{topic}/search", q=query)["items"]] == [0, 1]
+
+
+def test_search_by_meaning_needs_no_shared_word(checker, topic, document):
+    assert checker.read(f"/topics/{topic}/search", q="souvenirs", by="meaning")["items"][0]["index"] == 3
+
+
+def test_an_upgrade_of_the_encoder_is_caught_up_unaided(system, checker, topic, document):
+    checker.label(document, 1)
+    unopened = checker.add(topic, UNRELATED)
+    system.work()
+    with system.database.write() as session:
+        session.execute(update(Encoding).filter_by(document_id=unopened).values(key="old"))
+        session.execute(update(ModelVersion).values(fingerprint={"encoder": "old"}, input_hash="old"))
+    assert suggestions(checker, document)["stale"]
+    assert not suggestions(checker, unopened)["scored"]
+
+    retrain_outdated(system.database, system.models, Queue.TRAIN)
+    system.work()
+
+    assert model(checker, topic, "version", "state") == (2, "ready")
+    assert not suggestions(checker, unopened)["stale"]
+
+
+def test_old_versions_are_pruned(system, checker, topic, monkeypatch):
+    monkeypatch.setattr(pruning, "KEEP_NEWEST", 1)
+    monkeypatch.setattr(pruning, "KEEP_FROM_FINISHES", 2)
+    for number in range(4):
+        document = checker.add(topic, [f"Arrivals fell on day {number}.", "It rained."])
+        checker.label(document, 0)
+        system.work()
+        checker.finish(document)
+        system.work()
+
+    assert [each["version"] for each in checker.read(f"/topics/{topic}/model/versions")["items"]] == [8, 6]
+
+
+def test_a_bilstm_learns_from_finished_documents_on_the_slow_queue(system, checker):
+    topic = checker.topic(model="bilstm-direct")
+    document = checker.add(topic)
+    checker.label(document, 1)
+    assert model(checker, topic, "state") == ("ready",)
+    assert system.jobs(Kind.TRAIN) == []
+
+    checker.finish(document)
+    assert [job.queue for job in system.jobs(Kind.TRAIN)] == [Queue.TRAIN_SLOW]
+    system.work(Kind.TRAIN)
+
+    eventually(lambda: not suggestions(checker, document)["stale"])
+    assert max(scores(checker, document)) == scores(checker, document)[1]
+    assert "token table" in model(checker, topic, "fingerprint")[0]["vectors"]
+
+
+def test_models_that_cannot_be_chosen_say_why(checker):
+    assert (
+        "adaptive, bilstm-direct"
+        in checker.post("/topics", json={"claim": "x", "model": "gpt"}).json()["detail"]
+    )
+    untrained = checker.post("/topics", json={"claim": "x", "model": "bilstm-fine"})
+    assert "evidesk pretrain bilstm-pre" in untrained.json()["detail"]
+
+
+def test_work_goes_on_without_the_predictor(system, checker, topic, document, monkeypatch):
+    def refuse(request):
+        raise httpx.ConnectError("refused")
+
+    down = httpx.Client(base_url="http://predictor", transport=httpx.MockTransport(refuse))
+    monkeypatch.setattr(system.predictor, "_http", down)
+
+    assert "predictor is down" in suggestions(checker, document)["notice"]
+    assert [item["id"] for item in checker.read(f"/topics/{topic}/queue")["items"]] == [document]
+    checker.label(document, 1)
+    assert REPORT[1] in checker.get(f"/topics/{topic}/export").text

@@ -1,0 +1,173 @@
+import time
+
+import pytest
+from sqlalchemy import exc, select, update
+
+from evidesk.errors import BadInputError, UnavailableError
+from evidesk.jobs.lease import Lease, LeaseLostError
+from evidesk.jobs.owed import Kind, Queue, ask_for, events_of
+from evidesk.jobs.runner import MAX_TRIES, Handler
+from evidesk.jobs.sweep import sweep
+from evidesk.storage.tables import Heartbeat, Job
+from tests.support.stack import eventually
+
+TARGET = 7
+
+
+def ask(system):
+    with system.database.write() as session:
+        ask_for(session, Kind.REGISTER, TARGET, Queue.REGISTRY)
+
+
+def take(system, seconds=60):
+    return Lease.take(system.database, Kind.REGISTER, TARGET, Queue.REGISTRY, seconds)
+
+
+def expire_leases(system):
+    with system.database.write() as session:
+        session.execute(update(Job).values(lease_until=0))
+
+
+@pytest.fixture
+def run(system, monkeypatch):
+    """Gives the job `rounds` chances to run, and says how often it did."""
+
+    def run(work, rounds):
+        calls = []
+        monkeypatch.setitem(system.handlers, Kind.REGISTER, Handler(lambda lease: (calls.append(1), work())))
+        for _ in range(rounds):
+            system.work(Kind.REGISTER)
+        return len(calls)
+
+    ask(system)
+    return run
+
+
+@pytest.fixture
+def sent(system, monkeypatch):
+    events = []
+    monkeypatch.setattr(system.database, "on_commit", lambda session: events.extend(events_of(session)))
+    return events
+
+
+def raising(error):
+    def work():
+        raise error
+
+    return work
+
+
+def test_a_rolled_back_request_owes_and_sends_nothing(system, sent):
+    with pytest.raises(ZeroDivisionError), system.database.write() as session:
+        ask_for(session, Kind.REGISTER, TARGET, Queue.REGISTRY)
+        raise ZeroDivisionError
+
+    assert (sent, system.jobs(Kind.REGISTER)) == ([], [])
+
+
+def test_requests_during_a_job_make_exactly_one_more(system, run):
+    bursts = [5]
+
+    assert run(lambda: [ask(system) for _ in range(bursts.pop() if bursts else 0)], rounds=4) == 2
+    assert system.jobs(Kind.REGISTER) == []
+
+
+def test_a_failing_job_stops_with_its_cause_until_asked_again(system, run):
+    assert run(raising(KeyError("weights")), rounds=6) == MAX_TRIES
+    [job] = system.jobs(Kind.REGISTER)
+    assert (job.failed, job.error) == (True, "KeyError: 'weights'")
+
+    ask(system)
+    assert run(lambda: None, rounds=2) == 1
+
+
+def test_bad_input_is_not_tried_twice(run):
+    assert run(raising(BadInputError("It is empty.")), rounds=3) == 1
+
+
+@pytest.mark.parametrize(
+    "outage", [UnavailableError("MLflow is down."), exc.OperationalError("", None, OSError())]
+)
+def test_an_outage_is_no_try(system, run, outage):
+    assert run(raising(outage), rounds=2 * MAX_TRIES) == 2 * MAX_TRIES
+    assert not system.jobs(Kind.REGISTER)[0].failed
+
+
+def test_a_job_that_kills_its_worker_is_given_up(system, run):
+    for _ in range(MAX_TRIES):
+        assert take(system)
+        expire_leases(system)
+
+    assert run(lambda: None, rounds=1) == 0
+    assert "worker stopped" in system.jobs(Kind.REGISTER)[0].error
+
+
+def test_a_failed_training_is_shown_and_can_be_retried(system, checker, monkeypatch):
+    topic = checker.topic()
+    checker.label(checker.add(topic), 1)
+    with monkeypatch.context() as broken:
+        broken.setitem(
+            system.handlers, Kind.TRAIN, Handler(lambda lease: raising(BadInputError("No vectors."))())
+        )
+        system.work()
+    state = checker.read(f"/topics/{topic}/model")
+    assert (state["state"], state["error"]) == ("failed", "No vectors.")
+
+    checker.ok("POST", f"/topics/{topic}/model/retry")
+    system.work()
+    assert checker.read(f"/topics/{topic}/model")["state"] == "ready"
+
+
+def test_a_late_worker_publishes_nothing(system):
+    ask(system)
+    late = take(system)
+    assert take(system) is None
+    expire_leases(system)
+    assert take(system)
+
+    with pytest.raises(LeaseLostError), late.publish() as session:
+        session.add(Heartbeat(queue="late", seen_at=0))
+
+    with system.database.read() as session:
+        assert session.scalar(select(Heartbeat).filter_by(queue="late")) is None
+
+
+def test_training_that_outlives_its_topic_brings_nothing_back(system, checker, monkeypatch):
+    topic = checker.topic()
+    checker.finish(checker.add(topic))
+    model = system.models.get("adaptive").model
+    fit = model.fit
+    monkeypatch.setattr(
+        model, "fit", lambda *given: (checker.ok("DELETE", f"/topics/{topic}"), fit(*given))[1]
+    )
+
+    system.work()
+
+    assert checker.read("/topics")["items"] == []
+    assert system.jobs(Kind.TRAIN) == []
+    assert [job.target for job in system.jobs(Kind.REGISTER)] == [topic]
+
+
+def test_a_living_worker_renews_its_lease(system):
+    ask(system)
+    lease = take(system, seconds=0.2)
+
+    with lease.kept_alive():
+        assert eventually(lambda: system.jobs(Kind.REGISTER)[0].lease_until > lease.job.lease_until)
+
+
+def test_the_sweep_resends_only_what_is_owed_and_idle(system, sent):
+    def swept():
+        sent.clear()
+        sweep(system.database, Queue.REGISTRY, resend_after=0)
+        return [event.target for event in sent]
+
+    ask(system)
+    assert swept() == [TARGET]
+    take(system)
+    assert swept() == []
+    expire_leases(system)
+    assert swept() == [TARGET]
+    with system.database.write() as session:
+        session.execute(update(Job).values(due_at=time.time() + 60))
+    assert swept() == []

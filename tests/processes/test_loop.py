@@ -1,0 +1,129 @@
+"""The whole loop, through the real processes."""
+
+import json
+
+import mlflow
+import pandas as pd
+import pytest
+
+from evidesk.registry import register_base
+from evidesk.settings import load_settings
+from tests.support.stack import eventually
+from tests.support.system import CLAIM, REPORT
+from tests.support.tiny_models import tiny_base
+
+
+@pytest.fixture
+def api(stack, request):
+    with stack.client(stack.new_user(request.node.name[:80], admin=True)["token"]) as client:
+        yield client
+
+
+@pytest.fixture
+def registry(stack, monkeypatch):
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", stack.addresses["mlflow_url"])
+    return mlflow.MlflowClient()
+
+
+def start(api, model):
+    topic = api.post("/topics", json={"claim": CLAIM, "model": model}).raise_for_status().json()["id"]
+    document = api.post(f"/topics/{topic}/documents", json={"text": " ".join(REPORT)}).json()["items"][0][
+        "id"
+    ]
+    return topic, document
+
+
+def fresh_scores(api, document):
+    def fresh():
+        answer = api.get(f"/documents/{document}/suggestions").json()
+        return not answer["stale"] and [sentence["score"] for sentence in answer["sentences"]]
+
+    return eventually(fresh)
+
+
+def teach(api, topic, document):
+    """Gives the version that the finish made, once it is in MLflow."""
+    fresh_scores(api, document)
+    api.put(f"/documents/{document}/labels/3", json={"evidence": True}).raise_for_status()
+    api.post(f"/documents/{document}/finish").raise_for_status()
+
+    def registered():
+        versions = api.get(f"/topics/{topic}/model/versions").json()["items"]
+        return next((version for version in versions if version["mlflow_uri"]), None)
+
+    return eventually(registered)
+
+
+@pytest.mark.parametrize("model", ["adaptive", "bilstm-direct"])
+def test_read_label_retrain_register_export_delete(stack, api, registry, model):
+    topic, document = start(api, model)
+    before = fresh_scores(api, document)
+
+    version = teach(api, topic, document)
+
+    served = fresh_scores(api, document)
+    assert served[3] > before[3]
+    assert mlflow.pyfunc.load_model(version["mlflow_uri"]).predict(REPORT) == pytest.approx(served, abs=1e-3)
+    assert REPORT[3] in api.get(f"/topics/{topic}/export").text
+    name = version["mlflow_uri"].split("/")[1]
+    shown = registry.get_model_version(name, "1")
+    assert name.startswith(f"Topic {topic} Arrivals fell 12 percent in 2019 - test")
+    assert (shown.tags["revision"], shown.tags["positive_labels"], shown.tags["negative_labels"]) == (
+        "2",
+        "1",
+        "4",
+    )
+    assert {"checker", "training_seconds", "previous_f1"} <= shown.tags.keys()
+    files = list((stack.data / "mlflow").glob(f"artifacts/*/{shown.run_id}/**/*.safetensors"))
+    assert files
+
+    api.delete(f"/topics/{topic}").raise_for_status()
+
+    eventually(lambda: registry.get_run(shown.run_id).info.lifecycle_stage == "deleted")
+    assert registry.search_model_versions(f"run_id = '{shown.run_id}'") == []
+    assert not any(file.exists() for file in files)
+
+
+def test_moving_an_alias_changes_what_is_served(stack, api, registry, tmp_path):
+    def served_by(name, version):
+        table = pd.DataFrame({"sentence": REPORT, "claim": CLAIM})
+        return pytest.approx(mlflow.pyfunc.load_model(f"models:/{name}/{version}").predict(table), abs=1e-3)
+
+    settings = load_settings(stack.data)
+    first, second = (
+        register_base(settings, "bert", tiny_base("bert", tmp_path, seed), {}, {}) for seed in (0, 1)
+    )
+    register_base(settings, "bilstm-pre", tiny_base("bilstm-pre", tmp_path), {}, {})
+    eventually(lambda: not any(model["unavailable"] for model in api.get("/models").json()["items"]))
+    _, document = start(api, "bert")
+    newer, older = served_by("bert", second), served_by("bert", first)
+    eventually(lambda: fresh_scores(api, document) == newer)
+    assert fresh_scores(api, document) != older
+
+    registry.set_registered_model_alias("bert", "serving", first)
+    eventually(lambda: fresh_scores(api, document) == older)
+
+    topic, document = start(api, "bilstm-fine")
+    version = teach(api, topic, document)
+    loaded = mlflow.pyfunc.load_model(version["mlflow_uri"])
+    assert loaded.predict(REPORT) == pytest.approx(fresh_scores(api, document), abs=1e-3)
+
+
+def test_commands_work_beside_a_running_stack(stack, tmp_path):
+    token = stack.run("user", "add", "from the shell").stdout
+    assert stack.client(token.strip()).get("/me").json()["name"] == "from the shell"
+    assert token.count("\n") == 1
+
+    assert stack.run("user", "password", "from the shell", input="a long pass phrase\n").returncode == 0
+    login = {"name": "from the shell", "password": "a long pass phrase"}
+    assert stack.client("none").post("/login", json=login, headers={"X-Requested-With": "test"}).is_success
+
+    doctor = stack.run("doctor")
+    assert doctor.returncode == 0, doctor.stdout
+    assert "already running" in stack.run("up").stderr
+
+
+def test_service_logs_are_json(stack):
+    lines = (stack.data / "logs" / "gateway.log").read_text().splitlines()
+
+    assert {json.loads(line)["service"] for line in lines} == {"gateway"}

@@ -1,0 +1,86 @@
+import socket
+import subprocess
+import sys
+
+import mlflow
+import psutil
+
+from tests.support.stack import EVIDESK, Stack, clean_env, eventually
+from tests.support.system import CLAIM, REPORT
+
+SUPERVISE_A_SLEEPER = """
+from evidesk_cli.local.supervisor import Child, Supervisor
+with Supervisor([Child("sleeper", ["sh", "-c", "sleep 600 & wait"])], 1) as supervisor:
+    while supervisor.tend():
+        pass
+"""
+
+
+def all_ended(processes):
+    def ended(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    return all(map(ended, processes))
+
+
+def test_without_redis_it_learns_restarts_children_stops_cleanly_and_restores(tmp_path):
+    (tmp_path / "my data %20 ü").mkdir()
+    with (
+        Stack(tmp_path / "my data %20 ü", redis=False, lease_seconds=2) as stack,
+        stack.client(stack.admin_token) as api,
+    ):
+        assert "file transport" in stack.printed
+        stack.child("train").kill()
+        topic = api.post("/topics", json={"claim": CLAIM}).json()["id"]
+        document = api.post(f"/topics/{topic}/documents", json={"sentences": REPORT}).json()["items"][0]["id"]
+        eventually(lambda: api.post(f"/documents/{document}/finish").is_success)
+        versions = f"/topics/{topic}/model/versions"
+        [version] = eventually(
+            lambda: [each for each in api.get(versions).json()["items"] if each["mlflow_uri"]]
+        )
+
+        assert "train ended" in stack.printed
+        assert list(stack.data.glob("mlflow/artifacts/**/MLmodel"))
+        family = psutil.Process(stack.process.pid).children(recursive=True)
+        listening = [
+            each for process in family for each in process.net_connections() if each.status == "LISTEN"
+        ]
+        assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
+        assert stack.run("backup", tmp_path / "backup.zip").returncode == 0
+    assert stack.process.returncode == 0
+    eventually(lambda: all_ended(family), 10)
+
+    moved = Stack(tmp_path, redis=False)
+    moved.admin_token = stack.admin_token
+    assert "1 topics" in moved.run("restore", tmp_path / "backup.zip").stdout
+    with moved, moved.client(stack.admin_token) as api:
+        assert api.get(f"/documents/{document}").json()["state"] == "finished"
+        assert "user token admin" in moved.printed
+        registry = mlflow.MlflowClient(moved.addresses["mlflow_url"], moved.addresses["mlflow_url"])
+        [again] = eventually(registry.search_model_versions)
+        assert f"models:/{again.name}/{again.version}" == version["mlflow_uri"]
+
+
+def test_a_killed_supervisor_leaves_no_process():
+    with subprocess.Popen([sys.executable, "-c", SUPERVISE_A_SLEEPER]) as supervisor:
+        process = psutil.Process(supervisor.pid)
+        eventually(lambda: "sleep" in [child.name() for child in process.children(recursive=True)])
+        family = process.children(recursive=True)
+        supervisor.kill()
+
+    assert eventually(lambda: all_ended(family), 30)
+
+
+def test_a_taken_port_gets_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        command = [*EVIDESK, "up", "--data", tmp_path, "--port", port]
+        result = subprocess.run(command, env=clean_env(), capture_output=True, text=True)
+
+    assert result.returncode == 1
+    assert result.stderr.splitlines() == [
+        f"evidesk: Port {port} is taken. Choose another with --port, or `make run PORT=N`."
+    ]

@@ -1,0 +1,112 @@
+"""The services' real code in one process, with jobs run when a test says so."""
+
+from itertools import count
+
+from fastapi.testclient import TestClient
+from sqlalchemy import select, update
+
+from evidesk.encodings import DocumentStore
+from evidesk.jobs.owed import Kind
+from evidesk.jobs.runner import Handler, Runner
+from evidesk.models.pool import ModelPool
+from evidesk.settings import Settings
+from evidesk.storage.migrate import migrate
+from evidesk.storage.tables import Job
+from evidesk_gateway.accounts.tokens import issue_token
+from evidesk_gateway.accounts.users import add_user
+from evidesk_gateway.app import create_app
+from evidesk_ingest.encoding_job import Encoder
+from evidesk_ingest.extraction_job import Extraction, mark_failed
+from evidesk_predictor.app import create_app as create_predictor
+from evidesk_trainer.training_job import Trainer
+
+CLAIM = "Arrivals fell 12% in 2019"
+REPORT = [
+    "The harbour opened in 1911.",
+    "Arrivals were down twelve per cent in 2019.",
+    "That was the steepest fall on record.",
+    "The museum shop sells postcards.",
+    "The tourist board says that arrivals rose 3% in 2019.",
+]
+
+_numbers = count(1)
+
+
+class Checker(TestClient):
+    """An account's client, with shortcuts for the calls that set a test up."""
+
+    def ok(self, method, path, **options):
+        response = self.request(method, path, **options)
+        assert response.is_success, response.text
+        return response.json() if response.content else None
+
+    def topic(self, claim=CLAIM, **fields):
+        return self.ok("POST", "/topics", json={"claim": claim, **fields})["id"]
+
+    def add(self, topic, sentences=REPORT, **fields):
+        """Gives the id of a document that is ready to read."""
+        added = self.ok("POST", f"/topics/{topic}/documents", json={"sentences": sentences, **fields})
+        self.system.work(Kind.EXTRACT)
+        return added["items"][0]["id"]
+
+    def label(self, document, index, evidence=True, **fields):
+        body = {"evidence": evidence, **fields}
+        return self.ok("PUT", f"/documents/{document}/labels/{index}", json=body)["revision"]
+
+    def finish(self, document):
+        return self.ok("POST", f"/documents/{document}/finish")["revision"]
+
+    def read(self, path, **params):
+        return self.ok("GET", path, params=params or None)
+
+    def invite(self, topic, role="editor"):
+        other = self.system.checker()
+        self.ok("POST", f"/topics/{topic}/members", json={"name": other.name, "role": role})
+        return other
+
+
+class System:
+    def __init__(self, folder, **settings):
+        self.settings = Settings(data_dir=folder, predictor_url="http://127.0.0.1:9", **settings)
+        self.app = create_app(self.settings)
+        self.database = self.app.state.context.database
+        self.database.on_commit = lambda session: None
+        migrate(self.database)
+        self.predictor = self.app.state.context.predictor
+        self.predictor._http = TestClient(create_predictor(self.settings))
+        self.models = ModelPool(self.settings, self.database)
+        self.handlers = {
+            Kind.EXTRACT: Handler(Extraction(self.settings), mark_failed),
+            Kind.ENCODE: Handler(Encoder(self.settings, self.models)),
+            Kind.TRAIN: Handler(Trainer(self.settings, self.models, DocumentStore(self.database, 1 << 26))),
+        }
+
+    def checker(self, *, admin=False):
+        with self.database.write() as session:
+            user = add_user(session, f"checker {next(_numbers)}", admin=admin)
+            _, token = issue_token(session, user.id, "api")
+        client = self.client(token)
+        client.id, client.name, client.token = user.id, user.name, token
+        return client
+
+    def client(self, token=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {"X-Requested-With": "test"}
+        client = Checker(self.app, base_url="http://testserver/api/v1", headers=headers)
+        client.system = self
+        return client
+
+    def jobs(self, kind):
+        with self.database.read() as session:
+            return session.scalars(select(Job).filter_by(kind=kind).order_by(Job.target)).all()
+
+    def work(self, *kinds):
+        """Runs each owed job of these kinds once, without waiting until it is due."""
+        for kind in kinds or self.handlers:
+            with self.database.write() as session:
+                session.execute(update(Job).where(Job.kind == kind, Job.due_at > 0).values(due_at=0))
+            for job in self.jobs(kind):
+                Runner(self.database, job.queue, self.handlers, 60).run(kind, job.target)
+
+    def forget_jobs(self):
+        with self.database.write() as session:
+            session.execute(Job.__table__.delete())
