@@ -1,0 +1,106 @@
+// Every label, finish and set-aside is stored in the browser first, then sent in order.
+//
+// An entry is `{documentId, index, text, before, after}` for a label, or `{documentId, text, before, after}` for a
+// document's state. Each has its own storage key, so that two tabs can't overwrite each other's.
+
+import { ApiError, newKey, post, remove } from "./api.js";
+import { emit, on } from "./events.js";
+import { Conflict, writeLabel } from "./labels.js";
+import { isSignedIn, ownKey } from "./session.js";
+
+const STATE_PATHS = { finished: "finish", set_aside: "set-aside" };
+const RETRY_MS = { first: 500, longest: 5000 };
+
+let sending = null;
+let retry = { timer: 0, delay: RETRY_MS.first };
+
+export const isLabel = (entry) => entry.index !== undefined;
+const target = (entry) => `${entry.documentId}/${entry.index}`;
+
+/** Oldest first. One that can't be sent as it is has `conflict` or `refused`. */
+export function unsaved(documentId) {
+  const prefix = ownKey("outbox:");
+  return Object.keys(localStorage)
+    .filter((key) => key.startsWith(prefix))
+    .map((key) => JSON.parse(localStorage.getItem(key)))
+    .filter((entry) => entry && (documentId === undefined || entry.documentId === documentId))
+    .sort((one, other) => one.order - other.order);
+}
+
+export function send(change) {
+  const order = Math.max(Date.now(), (unsaved().at(-1)?.order ?? 0) + 1);
+  store({ ...change, order, key: ownKey(`outbox:${newKey()}`) });
+  flush();
+}
+
+/** Sends the entry again, over what it ran into. */
+export function insist({ conflict, refused, ...entry }) {
+  store({ ...entry, before: conflict ? conflict.theirs : entry.before });
+  flush();
+}
+
+/** Drops the entries, and the later ones that build on them. */
+export function discard(entries) {
+  const targets = new Set(entries.map(target));
+  for (const entry of unsaved()) if (targets.has(target(entry))) localStorage.removeItem(entry.key);
+  emit("outbox", "discarded");
+}
+
+/** Resolves when all that can be sent for now has been. */
+export function flush() {
+  clearTimeout(retry.timer);
+  sending ??= inOneTab(drain).finally(() => {
+    sending = null;
+    if (!nextEntry()) return;
+    retry = { timer: setTimeout(flush, retry.delay), delay: Math.min(2 * retry.delay, RETRY_MS.longest) };
+  });
+  return sending;
+}
+
+/** Plain HTTP has no locks. Two tabs may then send the same entry, which the gateway takes as a retry. */
+const inOneTab = (work) =>
+  navigator.locks?.request("evidesk:outbox", { ifAvailable: true }, (lock) => lock && work()) ?? work();
+
+async function drain() {
+  for (let entry; (entry = nextEntry()); ) {
+    try {
+      await (isLabel(entry) ? writeLabel(entry) : writeState(entry));
+      localStorage.removeItem(entry.key);
+      retry.delay = RETRY_MS.first;
+      emit("outbox", "saved");
+    } catch (error) {
+      if (error instanceof Conflict) store({ ...entry, conflict: { theirs: error.theirs } });
+      else if (!(error instanceof ApiError)) throw error;
+      else if (error.temporary || error.status === 401) return;
+      else store({ ...entry, refused: error.message });
+    }
+  }
+}
+
+function nextEntry() {
+  const entries = isSignedIn() ? unsaved() : [];
+  const waiting = new Set(entries.filter((entry) => entry.conflict || entry.refused).map(target));
+  return entries.find((entry) => !waiting.has(target(entry)));
+}
+
+function writeState({ documentId, before, after }) {
+  const path = (state) => `/documents/${documentId}/${STATE_PATHS[state]}`;
+  return after in STATE_PATHS ? post(path(after)) : remove(path(before));
+}
+
+function store(entry) {
+  localStorage.setItem(entry.key, JSON.stringify(entry));
+  emit("outbox", "stored");
+}
+
+on("account", flush);
+on("reachable", (reachable) => reachable && flush());
+addEventListener("online", flush);
+addEventListener("storage", (event) => {
+  if (!event.key?.startsWith(ownKey("outbox:"))) return;
+  // The tab that stored it may close before it is sent.
+  clearTimeout(retry.timer);
+  retry.timer = setTimeout(flush, RETRY_MS.longest);
+  const wasStuck = /"(conflict|refused)":/.test(event.oldValue);
+  emit("outbox", event.newValue ? "stored" : wasStuck ? "discarded" : "saved");
+});

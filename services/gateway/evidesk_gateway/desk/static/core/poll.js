@@ -1,0 +1,43 @@
+import { on } from "./events.js";
+
+const FIRST_MS = 200;
+const SLOWEST_MS = 4000;
+const IDLE_MS = 15_000;
+
+/**
+ * Calls `ask` now and until `signal` aborts: soon while it gives true, seldom otherwise, never in a hidden tab.
+ * Gives a function that asks again at once.
+ */
+export function poll(signal, ask) {
+  let timer, asking, askedMeanwhile;
+  let delay = FIRST_MS;
+
+  async function step() {
+    if (signal?.aborted) return;
+    let soon = false;
+    asking = true;
+    try {
+      soon = await ask();
+    } catch (error) {
+      soon = error.temporary;
+      if (!soon && !signal?.aborted) throw error;
+    } finally {
+      asking = false;
+      timer = setTimeout(() => document.hidden || step(), askedMeanwhile ? 0 : soon ? delay : IDLE_MS);
+      delay = soon ? Math.min(1.3 * delay, SLOWEST_MS) : FIRST_MS;
+      askedMeanwhile = false;
+    }
+  }
+
+  function again() {
+    clearTimeout(timer);
+    delay = FIRST_MS;
+    askedMeanwhile = asking;
+    if (!asking) step();
+  }
+
+  document.addEventListener("visibilitychange", () => document.hidden || again(), { signal });
+  on("reachable", (reachable) => reachable && again(), signal);
+  step();
+  return again;
+}

@@ -1,0 +1,52 @@
+import { get, post } from "./api.js";
+import { emit, on } from "./events.js";
+import { forgetData } from "./offline.js";
+
+const KEY = "evidesk:account";
+
+export const session = { account: null, expired: false };
+
+const remembered = () => JSON.parse(localStorage.getItem(KEY));
+
+/** The prefix of whatever this browser stores for the account. */
+export const ownKey = (name) => `evidesk:${session.account?.id}:${session.account?.name}:${name}`;
+
+/** Tabs share one cookie, so another tab may have changed whose it is. */
+export const isSignedIn = () => session.account !== null && session.account.id === remembered()?.id;
+
+export async function resume() {
+  try {
+    await become(await get("/me"));
+  } catch (error) {
+    session.account = error.temporary ? remembered() : null;
+  }
+}
+
+export async function signIn(credentials) {
+  await become(await post("/login", credentials));
+}
+
+export async function signOut() {
+  await post("/logout");
+  await become(null);
+}
+
+async function become(account) {
+  if (account?.id !== remembered()?.id) await forgetData();
+  Object.assign(session, { account, expired: false });
+  if (account) localStorage.setItem(KEY, JSON.stringify(account));
+  else localStorage.removeItem(KEY);
+  emit("account");
+}
+
+on("unauthorized", async () => {
+  const wasSignedIn = session.account !== null;
+  Object.assign(session, { account: null, expired: session.expired || wasSignedIn || remembered() !== null });
+  localStorage.removeItem(KEY);
+  if (wasSignedIn) emit("account");
+  await forgetData();
+});
+
+addEventListener("storage", (event) => {
+  if (event.key === KEY && remembered()?.id !== session.account?.id) location.reload();
+});

@@ -1,0 +1,41 @@
+// The bar at the top: where the checker is, whether their work is saved, and their account.
+
+import { connection } from "../core/api.js";
+import { on } from "../core/events.js";
+import { unsaved } from "../core/outbox.js";
+import { session } from "../core/session.js";
+import { h, live } from "./dom.js";
+import { bindKeys, keyButton, showKeys } from "./keys.js";
+import { count } from "./words.js";
+
+export function startBar() {
+  const [place, saving, account] = [h(".place"), h(".saving"), h("nav", { "aria-label": "Account" })];
+  const home = h("a.brand", { href: "#/" }, h("img", { src: "/static/icon.svg", alt: "" }), h("span", "Evidesk"));
+  document.getElementById("bar").append(home, place, saving, account);
+
+  const showPlace = live(place, (topic) => topic && h("a", { href: `#/topics/${topic.id}`, dir: "auto" }, topic.claim));
+  const showSaving = live(saving, drawSaving);
+  const showAccount = live(account, drawAccount);
+  const update = () => {
+    showAccount(session.account);
+    showSaving(session.account && { waiting: unsaved().length, reachable: connection.reachable });
+  };
+  for (const name of ["account", "outbox", "reachable"]) on(name, update);
+  on("shown", (page) => showPlace(page.topic ?? null));
+  bindKeys({ help: showKeys });
+  update();
+}
+
+function drawSaving(state) {
+  if (!state) return null;
+  const changes = state.waiting ? count(state.waiting, "unsaved change") : "All saved";
+  if (!state.reachable) return h("span.state.warn", `Offline · ${changes}`);
+  return h(state.waiting ? "span.state.busy" : "span.state.good", changes);
+}
+
+const drawAccount = (account) =>
+  account && [
+    keyButton("help", "Keys", showKeys, { class: "plain keys" }),
+    account.admin && h("a", { href: "#/admin" }, "Accounts"),
+    h("a.own-name", { href: "#/account", "aria-label": `Your account: ${account.name}` }, account.name),
+  ];

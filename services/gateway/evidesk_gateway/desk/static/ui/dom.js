@@ -1,0 +1,63 @@
+/** Makes an element, as in `h("a.quiet", {href}, "Open")`. Strings always become text, never markup. */
+export function h(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag || "div");
+  if (classes.length) element.className = classes.join(" ");
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === false || value === null || value === undefined) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name === "style") Object.assign(element.style, value);
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, children);
+}
+
+/** Replaces the children, leaving out false, null and the like. */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+/** Gives `show(data)`, which redraws the element only if the data differ, and keeps the focus where it was. */
+export function live(element, draw) {
+  const controls = () => [...element.querySelectorAll("a, button, select, summary")];
+  const identity = (control) => control.getAttribute("href") ?? control.ariaLabel ?? control.textContent;
+  let drawn;
+  return (data) => {
+    const json = JSON.stringify(data);
+    if (json === drawn) return;
+    drawn = json;
+    const focused = document.activeElement;
+    const place = controls().indexOf(focused);
+    fill(element, draw(data));
+    if (place < 0) return;
+    const now = controls();
+    const same = [now[place], ...now].find((control) => control && identity(control) === identity(focused));
+    (same ?? now[place] ?? now.at(-1))?.focus({ preventScroll: true });
+  };
+}
+
+export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
+
+/** A quiet button in a list. `subject` tells it from its like for a screen reader. */
+export const action = (label, subject, onclick) =>
+  button(label, onclick, { class: "plain", "aria-label": `${label}: ${subject}` });
+
+export const external = (href, label) =>
+  /^(https?:\/\/|\/api\/)/i.test(href) ? h("a", { href, target: "_blank", rel: "noreferrer" }, label) : label;
+
+export const section = (title, ...children) => h("section", { "aria-label": title }, h("h2", title), children);
+
+export const tag = (text, tone = "neutral") => h(`span.tag.${tone}`, text);
+
+/** Small facts in a row. */
+export const facts = (...items) => h("p.facts", items.flat().filter(Boolean).map((item) => h("span", item)));
+
+export const empty = (...children) => h("p.empty", children);
+
+export const table = (headers, rows) =>
+  h(".scrolls", { tabindex: 0 }, h("table",
+    h("thead", h("tr", headers.map((header) => h("th", { scope: "col" }, header)))),
+    h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell))))),
+  ));

@@ -1,0 +1,29 @@
+export const count = (number, one, many = `${one}s`) => `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
+
+export const percent = (share) => `${Math.round(100 * share)}%`;
+
+export const moment = (iso) => new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+
+export const STATES = { unread: "Unread", reading: "Started", finished: "Finished", set_aside: "Set aside" };
+
+export function labelName(label) {
+  if (!label) return "No label";
+  return label.evidence ? capital(label.stance ?? "accepted") : "Rejected";
+}
+
+export function languageName(code) {
+  try {
+    return new Intl.DisplayNames("en", { type: "language" }).of(code);
+  } catch {
+    return code;
+  }
+}
+
+/** A sentence as one line. A table row's cells get their headers. */
+export function withHeaders({ text, columns }) {
+  if (!columns) return text;
+  const cells = text.split("\t").map((cell, at) => cell.trim() && (columns[at] ? `${columns[at]}: ${cell}` : cell));
+  return cells.filter(Boolean).join("; ");
+}

@@ -1,0 +1,51 @@
+import { get, put } from "../../core/api.js";
+import { flush, unsaved } from "../../core/outbox.js";
+import { redraw } from "../../core/router.js";
+import { signOut } from "../../core/session.js";
+import { confirm } from "../../ui/dialogs.js";
+import { button, h, section } from "../../ui/dom.js";
+import { form, input } from "../../ui/forms.js";
+import { toast } from "../../ui/toast.js";
+import { count } from "../../ui/words.js";
+import { tokensOf } from "./tokens.js";
+
+export async function accountView() {
+  const account = await get("/me");
+  return {
+    title: "Your account",
+    element: h(".page.column",
+      h(".row", h("h1.grows", account.name), button("Sign out", leave)),
+      section("Password", passwordForm(account)),
+      section("API tokens",
+        h("p.muted", "A token lets a script act as you. The ", h("a", { href: "/docs" }, "API reference"), " lists the calls."),
+        await tokensOf(account),
+      ),
+    ),
+  };
+}
+
+function passwordForm({ has_password }) {
+  async function save(values) {
+    await put("/me/password", values);
+    toast("Password saved. Your other logins have ended.");
+    redraw();
+  }
+  const secret = (autocomplete) => ({ type: "password", required: true, autocomplete });
+  return form(save,
+    !has_password && h("p.muted", "You have none yet. With one, you can sign in without a link."),
+    h(".row.ends",
+      has_password && input("Current password", "current_password", secret("current-password")),
+      input("New password", "password", secret("new-password")),
+      h("button", "Save password"),
+    ),
+  );
+}
+
+async function leave() {
+  await flush();
+  const waiting = unsaved().length;
+  const warning = "They stay in this browser until you sign in here again.";
+  if (waiting && !(await confirm(`Sign out with ${count(waiting, "unsaved change")}?`, warning, "Sign out"))) return;
+  history.replaceState(null, "", "#/");
+  await signOut();
+}

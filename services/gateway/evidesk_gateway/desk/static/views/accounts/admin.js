@@ -1,0 +1,64 @@
+import { get, list, patch, post } from "../../core/api.js";
+import { session } from "../../core/session.js";
+import { ask, inform, reveal } from "../../ui/dialogs.js";
+import { action, external, facts, h, live, section, tag } from "../../ui/dom.js";
+import { checkbox, form, input, submitButton } from "../../ui/forms.js";
+import { toast } from "../../ui/toast.js";
+import { tokensOf } from "./tokens.js";
+
+export async function adminView() {
+  const accounts = h("ul.rows");
+  const show = live(accounts, (users) => users.map((user) => accountRow(user, load)));
+  const load = async () => show(await list("/users"));
+  const [status] = await Promise.all([get("/status"), load()]);
+
+  async function create({ name, admin }, key) {
+    const user = await post("/users", { name, admin: Boolean(admin) }, key);
+    await Promise.all([load(), showLink(user)]);
+  }
+
+  return {
+    title: "Accounts",
+    element: h(".page.column",
+      h("h1", "Accounts"),
+      form(create, h(".row.ends",
+        input("Name of a new account", "name", { required: true, autocomplete: "off" }),
+        checkbox("Admin", { name: "admin" }),
+        submitButton("Add account"),
+      )),
+      section("Everyone", accounts),
+      section("Services", h(".row",
+        status.parts.map(({ name, up }) => tag(`${name}: ${up ? "up" : "down"}`, up ? "neutral" : "bad")),
+        status.mlflow_url && external(status.mlflow_url, "Open MLflow"),
+      )),
+    ),
+  };
+}
+
+async function showLink(user) {
+  const { url } = await post(`/users/${user.id}/sign-in-link`);
+  reveal("Sign-in link", `Give it to ${user.name} alone. It works once, within a day.`, url);
+}
+
+function accountRow(user, reload) {
+  const change = (fields) => patch(`/users/${user.id}`, fields).then(reload);
+  const setPassword = () =>
+    ask(`Set a password for ${user.name}`,
+      input("New password", "password", { type: "password", required: true, autocomplete: "new-password" }),
+      (fields) => change(fields).then(() => toast("Password saved.")),
+    );
+  const isOther = user.id !== session.account.id;
+  return h("li",
+    h(".grows", h("strong", user.name),
+      facts(user.admin && tag("Admin"), user.disabled && tag("Disabled", "bad"), !user.has_password && "No password")),
+    h(".actions",
+      !user.disabled && action("Sign-in link", user.name, () => showLink(user)),
+      action("Tokens", user.name, async () => inform(`Tokens of ${user.name}`, await tokensOf(user))),
+      isOther && [
+        action("Set password", user.name, setPassword),
+        action(user.admin ? "Remove admin" : "Make admin", user.name, () => change({ admin: !user.admin })),
+        action(user.disabled ? "Enable" : "Disable", user.name, () => change({ disabled: !user.disabled })),
+      ],
+    ),
+  );
+}

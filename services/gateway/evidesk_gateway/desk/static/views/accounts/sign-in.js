@@ -1,0 +1,33 @@
+import { session, signIn } from "../../core/session.js";
+import { h } from "../../ui/dom.js";
+import { form, input, submitButton } from "../../ui/forms.js";
+
+export function signInView({ problem }) {
+  return {
+    title: "Sign in",
+    element: h(".page.slim",
+      h("h1", "Sign in"),
+      problem && h("p.problem", problem),
+      session.expired && h("p.lede", "Your login has ended. Labels that weren’t saved yet are sent when you sign in again."),
+      form(signIn,
+        input("Name", "name", { required: true, autofocus: true, autocomplete: "username", autocapitalize: "none" }),
+        input("Password", "password", { type: "password", required: true, autocomplete: "current-password" }),
+        submitButton("Sign in"),
+      ),
+      h("p.muted", "No password? Ask an admin for a sign-in link. On your own machine, ", h("code", "evidesk up"), " prints one."),
+    ),
+  };
+}
+
+/** Signing in redraws the page, so only a failure is ever shown. */
+export async function linkView({ id: code }) {
+  const address = location.href;
+  history.replaceState(null, "", "#/");
+  try {
+    await signIn({ code });
+  } catch (error) {
+    if (error.temporary) history.replaceState(null, "", address);
+    if (error.temporary || session.account) throw error;
+    return signInView({ problem: error.message });
+  }
+}

@@ -1,0 +1,20 @@
+import { post } from "../core/api.js";
+import { button, h } from "../ui/dom.js";
+
+/** The model, its version and whether it is up to date. `stale` says that suggestions lag behind it. */
+export function modelStatus({ model, version, state, error, fingerprint, stale }, topic, retried) {
+  const [tone, standing] =
+    state === "failed" ? ["bad", "training failed"]
+    : state === "unknown" ? ["warn", "out of reach"]
+    : state !== "ready" ? ["busy", "learning…"]
+    : stale ? ["busy", "scoring…"]
+    : ["good", "up to date"];
+  const retry = () => post(`/topics/${topic.id}/model/retry`).then(retried);
+  return [
+    h(`p.state.${tone}`, `${model} · version ${version} · ${standing}`),
+    error && h("p.problem", error),
+    state === "failed" && topic.role !== "viewer" && button("Train again", retry),
+    fingerprint?.vectors?.includes("not GloVe") &&
+      h("p.muted", "This BiLSTM uses the sentence encoder’s token table, not GloVe, so it differs from the paper’s."),
+  ];
+}

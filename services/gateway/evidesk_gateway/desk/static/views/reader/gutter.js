@@ -1,0 +1,41 @@
+import { button, h } from "../../ui/dom.js";
+
+// Long enough that the sentences crossed on the way to the buttons don't take them over.
+const REST_MS = 120;
+
+/** Accept and reject, in one click, beside the sentence that the pointer rests on. Keys do the same. */
+export function addGutterButtons({ text, cursor, decisions }) {
+  let index, timer;
+  const verdict = (sign, title, fields) =>
+    button(sign, () => {
+      const isTakingBack = decisions.labels.get(index)?.evidence === fields.evidence;
+      cursor.moveTo(index, { scroll: false });
+      decisions.label(index, isTakingBack ? null : fields);
+    }, { title, tabindex: -1, onmousedown: (event) => event.preventDefault() });
+  const buttons = h(".gutter", { "aria-hidden": "true", hidden: true },
+    verdict("✓", "Accept", { evidence: true }),
+    verdict("✕", "Reject", { evidence: false, stance: null }),
+  );
+
+  function pointAt(sentence, y) {
+    text.node(index)?.removeAttribute("data-pointed");
+    index = sentence;
+    buttons.hidden = index === undefined;
+    if (buttons.hidden) return;
+    const node = text.node(index);
+    const line = [...node.getClientRects()].find(({ bottom }) => bottom >= y) ?? node.getBoundingClientRect();
+    node.toggleAttribute("data-pointed", true);
+    buttons.style.top = `${line.top + line.height / 2 - text.element.getBoundingClientRect().top}px`;
+  }
+
+  text.element.append(buttons);
+  text.element.addEventListener("pointermove", ({ target, clientY, pointerType }) => {
+    const sentence = text.indexAt(target);
+    clearTimeout(timer);
+    if (sentence !== undefined && pointerType === "mouse") timer = setTimeout(() => pointAt(sentence, clientY), REST_MS);
+  });
+  text.element.addEventListener("pointerleave", () => {
+    clearTimeout(timer);
+    pointAt(undefined);
+  });
+}

@@ -1,0 +1,38 @@
+import { get } from "../../core/api.js";
+import { on } from "../../core/events.js";
+import { poll } from "../../core/poll.js";
+import { redraw } from "../../core/router.js";
+import { action, facts, h } from "../../ui/dom.js";
+import { count } from "../../ui/words.js";
+import { originalLink, showDetails, sourceFacts, sourceWarnings } from "../source.js";
+import { recoveries } from "../topic/sources.js";
+
+export function drawHeading(source, mayEdit) {
+  const hasOwnHeadline = source.sentences[0]?.kind === "heading";
+  return [
+    h(hasOwnHeadline ? "h1.modest" : "h1", { dir: "auto" }, source.title),
+    facts(
+      sourceFacts(source),
+      count(source.sentence_count, "sentence"),
+      originalLink(source),
+      action("Details", source.title, () => showDetails(source, mayEdit)),
+    ),
+    sourceWarnings(source).map((warning) => h("p.warning", warning)),
+  ];
+}
+
+/** Stands in for the reader, and gives way to it when the source is ready. */
+export function notReadyView(source, topic, signal) {
+  const progress = h("progress", { "aria-label": "Reading the source in" });
+  const askAgain = poll(signal, async () => {
+    const now = await get(`/documents/${source.id}`);
+    if (now.progress) progress.value = now.progress;
+    if (now.status !== source.status && !signal.aborted) redraw();
+    return now.status === "processing";
+  });
+  on("sources", askAgain, signal);
+  const content = source.status === "failed"
+    ? [h("p.problem", source.error), topic.role !== "viewer" && h(".actions", recoveries(source))]
+    : [h("p.lede", "This source is being read in. It opens here when it is ready."), progress];
+  return { title: source.title, topic, element: h(".page.column", h("h1", source.title), content) };
+}

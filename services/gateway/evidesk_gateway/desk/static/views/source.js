@@ -1,0 +1,46 @@
+// How a source is described, wherever it appears.
+
+import { API, patch } from "../core/api.js";
+import { emit } from "../core/events.js";
+import { ask, inform } from "../ui/dialogs.js";
+import { external, h, tag } from "../ui/dom.js";
+import { input } from "../ui/forms.js";
+import { languageName, moment } from "../ui/words.js";
+
+const DETAILS = { title: "Title", author: "Author", publisher: "Publisher", date: "Date", url: "URL" };
+
+const isForeign = ({ language }) => language && language !== "en";
+const originalOf = ({ id }) => `${API}/documents/${id}/original`;
+
+export const sourceFacts = ({ author, publisher, date }) => [author, publisher, date];
+
+export const sourceFlags = (source) => [
+  source.ocr && tag("OCR", "warn"),
+  isForeign(source) && tag(languageName(source.language), "warn"),
+];
+
+export const sourceWarnings = (source) => [
+  source.ocr && "This text was read from a scan by OCR. Check each quote against the original.",
+  isForeign(source) && `This seems to be ${languageName(source.language)}. The models are made for English, so suggestions may be poor.`,
+].filter(Boolean);
+
+/** The stored PDF at a page, or else the source on the web. */
+export function originalLink(source, page, link = source.url) {
+  if (source.media_type !== "application/pdf") return link && external(link, "Original");
+  return external(`${originalOf(source)}#page=${page ?? 1}`, page ? `Original, p. ${page}` : "Original");
+}
+
+export function showDetails(source, mayEdit) {
+  const fields = Object.entries(DETAILS).map(([name, label]) =>
+    input(label, name, { value: source[name], type: name === "url" ? "url" : "text", readonly: !mayEdit, dir: "auto" }));
+  const provenance = source.sha256 && h(".provenance",
+    h("p", h("a", { href: originalOf(source), download: true }, "Download the original"), `, retrieved ${moment(source.retrieved_at)}`),
+    h("p", "SHA-256 ", h("code", source.sha256)),
+  );
+  if (!mayEdit) return inform("Source details", h(".stack", fields, provenance));
+  return ask("Source details", [fields, provenance], async (values) => {
+    const edited = Object.entries(values).filter(([name, value]) => value !== (source[name] ?? ""));
+    const changes = Object.fromEntries(edited.map(([name, value]) => [name, value.trim() || null]));
+    emit("sources", await patch(`/documents/${source.id}`, changes));
+  });
+}

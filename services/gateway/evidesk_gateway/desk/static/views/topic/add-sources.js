@@ -1,0 +1,101 @@
+import { newKey, post } from "../../core/api.js";
+import { emit } from "../../core/events.js";
+import { button, h } from "../../ui/dom.js";
+import { form, submitButton, textarea } from "../../ui/forms.js";
+import { ask } from "../../ui/dialogs.js";
+import { toast } from "../../ui/toast.js";
+import { count } from "../../ui/words.js";
+
+const MOST_MEGABYTES = 50;
+const FIELD = "Links, one a line, or a text";
+
+export function fileForm(file) {
+  // Said here, since a browser reports an upload that the gateway cuts short as a lost connection.
+  if (file.size > MOST_MEGABYTES * 2 ** 20) throw new Error(`A file can be ${MOST_MEGABYTES} MB at most.`);
+  const body = new FormData();
+  body.append("file", file);
+  return body;
+}
+
+export function chooseFiles(use, multiple) {
+  h("input", { type: "file", multiple, onchange: (event) => use([...event.target.files]) }).click();
+}
+
+export function addSourcesForm(topicId) {
+  return h(".card.drop-zone", form(({ text }, key) => addText(topicId, text, key),
+    textarea(FIELD, "text", { required: true, rows: 3, placeholder: "https://…" }),
+    h(".row",
+      submitButton("Add"),
+      button("Choose files…", () => chooseFiles((files) => addFiles(topicId, files), true)),
+      h("span.muted", "or drop them anywhere: web pages, PDF, Word, text, subtitles, tables, ZIP"),
+    ),
+  ));
+}
+
+/** Files are added at once. Text and links are shown first, since a stray paste may hold anything. */
+export function acceptDrops(topicId, signal) {
+  const listen = (type, listener) => addEventListener(type, listener, { signal });
+  const highlight = (isOn) => document.body.classList.toggle("dropping", isOn);
+  let startedHere = false;
+
+  function take(event, transfer) {
+    const text = transfer.getData("text/plain").trim();
+    if (document.querySelector("dialog[open]")) return;
+    if (text && event.target.matches?.("input, textarea") && !(event.type === "drop" && transfer.files.length)) return;
+    event.preventDefault();
+    if (transfer.files.length) addFiles(topicId, [...transfer.files]);
+    else if (text) {
+      const field = textarea(FIELD, "text", { required: true, rows: 8 }, text);
+      ask("Add to this topic?", field, (values, key) => addText(topicId, values.text, key), "Add");
+    }
+  }
+
+  listen("paste", (event) => take(event, event.clipboardData));
+  listen("dragstart", () => (startedHere = true));
+  listen("dragend", () => (startedHere = false));
+  listen("dragleave", (event) => event.relatedTarget || highlight(false));
+  listen("dragover", (event) => {
+    if (startedHere) return;
+    event.preventDefault();
+    highlight(true);
+  });
+  listen("drop", (event) => {
+    highlight(false);
+    if (!startedHere) take(event, event.dataTransfer);
+  });
+}
+
+async function addText(topicId, text, key) {
+  const words = text.trim().split(/\s+/);
+  const areLinks = words.every((word) => /^(https?:\/\/|www\.)\S/i.test(word));
+  const bodies = areLinks ? words.map((word) => ({ url: word.replace(/^www\./i, "https://$&") })) : [{ text }];
+  const added = [];
+  for (const [at, body] of bodies.entries()) added.push(...(await add(topicId, body, `${key}-${at}`)));
+  toast(summary(added));
+}
+
+async function addFiles(topicId, files) {
+  const [added, problems] = [[], []];
+  for (const [at, file] of files.entries()) {
+    toast(`Uploading ${file.name} (${at + 1} of ${files.length})…`);
+    try {
+      added.push(...(await add(topicId, fileForm(file), newKey())));
+    } catch (error) {
+      problems.push(`${file.name}: ${error.message}`);
+    }
+  }
+  toast([summary(added), ...problems].join("\n").trim(), { error: problems.length > 0 });
+}
+
+async function add(topicId, body, key) {
+  const { items } = await post(`/topics/${topicId}/documents`, body, key);
+  emit("sources");
+  return items;
+}
+
+function summary(items) {
+  const known = items.filter((item) => item.duplicate);
+  const fresh = items.length - known.length;
+  const already = known.length === 1 ? `“${known[0].title}” is` : `${known.length} sources are`;
+  return [fresh && `Added ${count(fresh, "source")}.`, known.length && `${already} already in this topic.`].filter(Boolean).join(" ");
+}

@@ -1,0 +1,23 @@
+import { placeOf } from "../../core/router.js";
+import { empty, h } from "../../ui/dom.js";
+import { count } from "../../ui/words.js";
+
+/** One bar for each finished document, in the order of finishing. */
+export function correctionsChart(documents) {
+  if (!documents.length) return empty("Finish a document to see how often you had to correct the model.");
+  const tallest = Math.max(1, ...documents.map(({ corrections }) => corrections));
+  const part = (kind, number) => h(`.${kind}`, { style: { height: `${(6 * number) / tallest}rem` } });
+  const bar = ({ document_id, title, corrections, wrong, missed, right }, at) => {
+    const summary = `${at + 1}. ${title}: ${count(corrections, "correction")} (${wrong} wrong, ${missed} missed), ${right} right`;
+    return h("a", { href: placeOf(document_id), title: summary, "aria-label": summary },
+      h("span", corrections), part("missed", missed), part("wrong", wrong), h("span.tick", at + 1));
+  };
+  return h("figure.chart",
+    h(".bars", documents.map(bar)),
+    h("figcaption.row",
+      h("span", h("i.wrong"), "Wrongly suggested"),
+      h("span", h("i.missed"), "Missed"),
+      h("span", "In the order you finished them"),
+    ),
+  );
+}

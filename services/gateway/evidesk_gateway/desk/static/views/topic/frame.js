@@ -1,0 +1,73 @@
+// What all of a topic's tabs share: the claim, the progress, the tabs, and taking in dropped sources.
+
+import { get, patch } from "../../core/api.js";
+import { on } from "../../core/events.js";
+import { poll } from "../../core/poll.js";
+import { go, redraw } from "../../core/router.js";
+import { ask } from "../../ui/dialogs.js";
+import { button, facts, h, live, tag } from "../../ui/dom.js";
+import { textarea } from "../../ui/forms.js";
+import { bindKeys, keyButton } from "../../ui/keys.js";
+import { toast } from "../../ui/toast.js";
+import { undoClosing } from "../reader/closing.js";
+import { acceptDrops } from "./add-sources.js";
+import { progressFacts } from "./progress.js";
+import { nextDocument } from "./queue.js";
+
+const TABS = { "": "Reading", "/sources": "Sources", "/evidence": "Evidence", "/model": "Model", "/team": "Team" };
+
+export const topicKeys = (id) => ({
+  topic: () => go(`#/topics/${id}`),
+  board: () => go(`#/topics/${id}/evidence`),
+  search: () => go(`#/topics/${id}?q=`),
+});
+
+/** Makes a view of a tab, which takes the topic and the visit and gives its content. */
+export const topicView = (tab) => async (visit) => {
+  const topic = await get(`/topics/${visit.id}`);
+  const read = async () => {
+    const next = await nextDocument(topic.id);
+    if (next) go(next);
+    else toast("There is nothing left to read. Add more sources, or turn to the evidence.");
+  };
+  const element = h(".page",
+    h(".topic-head",
+      h(".grows", h("p.eyebrow", "Claim"), h("h1", { dir: "auto" }, topic.claim), liveProgress(topic, visit.signal)),
+      h(".row",
+        topic.role === "owner" && button("Edit claim", () => editClaim(topic)),
+        keyButton("read", "Read next", read, { class: "primary" }),
+      ),
+    ),
+    tabs(topic.id),
+    await tab(topic, visit),
+  );
+  bindKeys({ ...topicKeys(topic.id), read, undo: undoClosing }, visit.signal);
+  if (topic.role !== "viewer") acceptDrops(topic.id, visit.signal);
+  return { title: topic.claim, element };
+};
+
+function liveProgress(topic, signal) {
+  const element = h("div");
+  const show = live(element, (progress) => facts(progressFacts(progress), topic.role === "viewer" && tag("View only")));
+  show(topic.progress);
+  const askAgain = poll(signal, async () => {
+    const { progress } = await get(`/topics/${topic.id}`);
+    show(progress);
+    return progress.processing > 0;
+  });
+  on("sources", askAgain, signal);
+  on("outbox", askAgain, signal);
+  return element;
+}
+
+const tabs = (id) =>
+  h("nav.tabs", { "aria-label": "Topic" }, Object.entries(TABS).map(([path, label]) => {
+    const href = `#/topics/${id}${path}`;
+    return h("a", { href, "aria-current": location.hash.split("?")[0] === href && "page" }, label);
+  }));
+
+const editClaim = (topic) =>
+  ask("Edit the claim", [
+    textarea("Claim", "claim", { class: "short claim", required: true, maxlength: 2000 }, topic.claim),
+    h("p.muted", "All labels stay, and each checker’s model learns them afresh for the new wording."),
+  ], (values) => patch(`/topics/${topic.id}`, values).then(redraw));

@@ -1,0 +1,62 @@
+import { get, list, patch } from "../../core/api.js";
+import { poll } from "../../core/poll.js";
+import { redraw } from "../../core/router.js";
+import { empty, external, facts, h, live, section, table } from "../../ui/dom.js";
+import { form } from "../../ui/forms.js";
+import { toast } from "../../ui/toast.js";
+import { moment } from "../../ui/words.js";
+import { modelStatus } from "../model-status.js";
+
+export async function modelTab(topic, { signal }) {
+  const path = `/topics/${topic.id}`;
+  const [status, versions] = [h("div"), h("div")];
+  const showStatus = live(status, (model) => [
+    modelStatus(model, topic, () => askAgain()),
+    facts(Object.entries(model.fingerprint).map(([part, name]) => `${part}: ${name.split("@")[0]}`)),
+  ]);
+  const showVersions = live(versions, drawVersions);
+  const askAgain = poll(signal, async () => {
+    const model = await get(`${path}/model`);
+    const kept = await list(`${path}/model/versions`);
+    showStatus(model);
+    showVersions(kept);
+    return ["queued", "training"].includes(model.state) || kept.some((version) => version.registration === "owed");
+  });
+  return [
+    section("Your model", h("p.muted", "It learns from your labels in this topic, and from nobody else’s."), status),
+    section("Versions", versions),
+    section("Kind of model", modelChoice(topic, await list("/models"))),
+  ];
+}
+
+function drawVersions(versions) {
+  if (!versions.length) return empty("None yet. The first is made when the model has something to learn from you.");
+  const registration = ({ mlflow_url, registration }) =>
+    mlflow_url ? external(mlflow_url, "Open in MLflow") : { none: "–", owed: "Waiting", done: "Registered" }[registration];
+  return table(
+    ["Version", "Made", "Model", "Documents", "Evidence", "Not evidence", "Training", "MLflow"],
+    versions.map((each) => [
+      each.version, moment(each.created_at), each.model, each.documents, each.positives, each.negatives,
+      `${each.training_seconds.toFixed(2)} s`, registration(each),
+    ]),
+  );
+}
+
+function modelChoice(topic, models) {
+  const isOwner = topic.role === "owner";
+  const option = ({ name, summary, learns_from, unavailable }) =>
+    h("label.check.option",
+      h("input", { type: "radio", name: "model", value: name, checked: name === topic.model, disabled: !isOwner || Boolean(unavailable) }),
+      h("span", h("strong", name), ` ${summary}`,
+        h("small", unavailable ?? (learns_from === "nothing" ? "Doesn’t learn from you." : `Learns from ${learns_from}.`))),
+    );
+  async function change(values) {
+    await patch(`/topics/${topic.id}`, values);
+    toast(`The topic now uses ${values.model}. All labels are kept.`);
+    redraw();
+  }
+  return form(change,
+    h("div", { role: "radiogroup", "aria-label": "Kind of model" }, models.map(option)),
+    isOwner ? h("button", "Use this model") : h("p.muted", "An owner of the topic can change this."),
+  );
+}
