@@ -45,8 +45,8 @@ _NAMED_ENCODING = re.compile(
 _SAMPLE_BYTES = 64 * 1024
 
 _LINE_END = re.compile("\r\r?\n|[\r\v\x85\u2028]")
-# Joiners and direction marks stay: Persian, Indic scripts and emoji need them.
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff]")
+# Terminal colour codes go whole. Joiners and direction marks stay: some scripts and emoji need them.
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff]")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 

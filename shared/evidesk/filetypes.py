@@ -124,7 +124,7 @@ def _text_type(head: str, suffix: str) -> FileType:
         return FileType.HTML
     if suffix in (".md", ".markdown"):
         return FileType.MARKDOWN
-    if re.match(r'(?:\[\s*)?\{\s*"', start):
+    if re.match(r'(?:(?:```json|#|//).*\n){0,3}(?:\[\s*)?\{\s*"', start):
         return FileType.JSON
     if suffix in (".csv", ".tsv") or _URL_LIST.fullmatch(start[:2048].rpartition("\n")[0] + "\n"):
         return FileType.CSV

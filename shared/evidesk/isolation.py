@@ -25,7 +25,7 @@ from evidesk.errors import BadInputError, TooLargeError
 Progress = Callable[[float], None]
 
 MAX_MEMORY_BYTES = 2 * 1024**3
-_KEPT_CHILD_BYTES = 400 * 1024**2
+_KEPT_CHILD_BYTES = 600 * 1024**2
 _KEPT_CHILDREN = 2
 _WATCH_SECONDS = 0.1
 TOO_MUCH_MEMORY = "Reading this file takes too much memory. Split it into smaller files."

@@ -7,13 +7,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Context, Decimal
+from itertools import chain, islice
 from typing import Any
 
 from evidesk.decoding import clean, decode
 from evidesk.delimited import delimited_rows
-from evidesk.errors import BadInputError
+from evidesk.errors import BadInputError, TooLargeError
 from evidesk.filetypes import FileType
+from evidesk.sources import MAX_COLUMNS, MAX_ITEMS
 
+_CODE_FENCE = re.compile(r"```\w*")
+_NOT_A_RECORD = re.compile(r"[\[\]]?|(?:```|#|//).*")
 _FIGURE = re.compile(r"[-+−–(<>~≈±$€£¥ ]*[.,]?\d[\d.,'’ \xa0\u202f]*(?:[%‰)*€$£¹²³]|bn|[kmM]|[eE][-+]?\d+)*")
 _NUMBER_FORMAT = re.compile(r"([^#0]*)([#0,]*[#0])(?:\.(0*)(#*))?([^#0?/]*)")
 
@@ -45,22 +49,31 @@ def is_figure(cell: str) -> bool:
     return bool(_FIGURE.fullmatch(cell))
 
 
+def _row(number: int, cells: list[str]) -> Row:
+    if any(cells[MAX_COLUMNS:]):
+        raise TooLargeError(f"The table has more than {MAX_COLUMNS:,} columns.")
+    return Row(number, [cell.strip() for cell in cells[:MAX_COLUMNS]])
+
+
 def _csv_rows(text: str) -> Iterator[Row]:
     number = 0
     try:
         for number, cells in enumerate(delimited_rows(text), 1):
-            if any(cell.strip() for cell in cells):
-                yield Row(number, [cell.strip() for cell in cells])
+            if (joined := "".join(cells).strip()) and not _CODE_FENCE.fullmatch(joined):
+                yield _row(number, cells)
+    except TooLargeError:
+        raise
     except BadInputError as error:
         yield Row(number + 1, error=str(error))
 
 
 def _json_rows(text: str) -> Iterator[Row]:
     """A header row of every key, then a row a record."""
-    records = list(_json_records(text))
-    keys = list(dict.fromkeys(key for _, record in records[:1000] for key in record or ()))[:200]
-    yield Row(0, [clean(key).strip() for key in keys])
-    for number, record in records:
+    records = _json_records(text)
+    first = list(islice(records, MAX_ITEMS))
+    keys = list(dict.fromkeys(key for _, record in first for key in record or ()))
+    yield _row(0, [clean(key).strip() for key in keys])
+    for number, record in chain(first, records):
         if record is None:
             yield Row(number, error=f"Row {number} is not a complete JSON object.")
         elif any(cells := [_json_text(record.get(key)) for key in keys]):
@@ -75,10 +88,14 @@ def _json_records(text: str) -> Iterator[tuple[int, dict[str, Any] | None]]:
             return None
 
     if (whole := parsed(text)) is not None:
-        values = enumerate(whole if isinstance(whole, list) else [whole], 1)
+        values: Iterator[tuple[int, Any]] = enumerate(whole if isinstance(whole, list) else [whole], 1)
     else:
-        lines = enumerate((line.strip(" \t\0\x1a\ufeff,") for line in re.split("\r\n?|\n", text)), 1)
-        values = ((number, parsed(line)) for number, line in lines if line not in ("", "[", "]"))
+        lines = enumerate((line.strip(" \t\n\0\x1a\ufeff,") for line in io.StringIO(text, newline=None)), 1)
+        values = (
+            (number, parsed(re.sub(r",\s*}$", "}", line)))
+            for number, line in lines
+            if not _NOT_A_RECORD.fullmatch(line)
+        )
     return ((number, value if isinstance(value, dict) else None) for number, value in values)
 
 
@@ -102,7 +119,7 @@ def _workbook_sheets(content: bytes) -> Iterator[Sheet]:
 def _sheet_rows(sheet: Any) -> Iterator[Row]:
     for number, row in enumerate(sheet.iter_rows(), 1):
         if any(cells := [_shown(cell) for cell in row]):
-            yield Row(number, cells)
+            yield _row(number, cells)
 
 
 def _shown(cell: Any) -> str:

@@ -7,6 +7,7 @@ MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_PAGES = 2_000
 MAX_OCR_PAGES = 300
 MAX_SENTENCES = 50_000
+MAX_COLUMNS = 1_000
 MAX_CHARACTERS = 10_000_000
 # For a ZIP or a table of documents, all of which the gateway holds in memory during the upload.
 MAX_ITEMS = 1_000

@@ -13,11 +13,13 @@ QUOTED = '"' + TEXT.replace('"', '""') + '"'
 URL = "https://news.example/a"
 TABLES = {
     "comma": f"title,text,url\nOne,{QUOTED},\nTwo,,{URL}\n".encode(),
-    "excel": f"sep=;\r\nLinks;;\r\n;;\r\n Headline ;Full Text;LINK\r\nOne;{QUOTED};\r\n;;\r\nTwo;;{URL}".encode(
+    "excel": f"sep=;\r\nLinks;;\r\n Headline ;Full Text;LINK\r\nOne;{QUOTED};\r\n;;\r\nTwo;;{URL}".encode(
         "cp1252"
     ),
     "tabs": f"Title\tBODY\tArticle_URL\nOne\t{QUOTED}\t\n\nTwo\t\t{URL}\n".encode("utf-16"),
-    "jsonl": f"{json.dumps({'Title': 'One', 'text': TEXT})}\n\n{json.dumps({'Title': 'Two', 'url': URL})}".encode(),
+    "jsonl": "\n\n".join(
+        map(json.dumps, [{"Title": "One", "text": TEXT}, {"Title": "Two", "url": URL}])
+    ).encode(),
     "xlsx": xlsx(
         Notes=[["Read me"]],
         List=[["Sources"], [], ["Title", "Text", "URL"], ["One", TEXT], ["Two", None, URL]],
@@ -53,6 +55,11 @@ def test_columns_become_the_citation():
         "a.csv", b"Text,Author,Date Published,Source,URL\nHi.,Sam,2021-03-04,Post,www.news.example"
     )
     assert source.citation == Citation(None, "Sam", "Post", "2021-03-04", "https://www.news.example")
+
+
+def test_a_serial_date_and_json_as_people_type_it():
+    [source] = unpack(None, b'// Export\n{"text": "Hi \\u001b[1mthere.", "date": 44259,}\n')
+    assert (source.content, source.citation.date) == (b"Hi there.", "2021-03-04")
 
 
 def test_tables_of_one_column():
@@ -132,6 +139,7 @@ REFUSALS = {
     "ZIP is encrypted": flagged_encrypted(zipped({"a.txt": "A."})),
     "ZIP is truncated": zipped({"a.txt": "A."})[:-10],
     "headers but no rows": b"title,text\n",
+    "1,000 columns": b"a," * 2000,
     "lists more than 1,000": b"text\n" + b"A.\n" * (MAX_ITEMS + 1),
     "holds more than 1,000": zipped(
         {f"{n}.zip": zipped(dict.fromkeys(map(str, range(600)), "A.")) for n in range(2)}

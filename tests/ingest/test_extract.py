@@ -4,13 +4,15 @@ import re
 import textwrap
 from itertools import pairwise
 
+import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evidesk.errors import BadInputError, TooLargeError
+from evidesk.isolation import stop_children
 from evidesk.sources import MAX_FILE_BYTES, MAX_SENTENCES, Citation, Source
-from evidesk_ingest.extract import extract
+from evidesk_ingest.extract import extract, warm_up
 from tests.support.documents import docx, lines, pdf, read, texts, zipped
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=60, database=None)
@@ -131,6 +133,16 @@ FAILURES = {
 def test_each_failure_has_its_own_message(message):
     with pytest.raises(BadInputError, match=message):
         read(FAILURES[message])
+
+
+def test_warming_up_leaves_a_child_ready():
+    stop_children()
+    before = set(psutil.Process().children())
+    warm_up()
+    ready = set(psutil.Process().children()) - before
+    read("<html><p>Prices rose.")
+    assert ready
+    assert set(psutil.Process().children()) - before == ready
 
 
 def test_limits():

@@ -48,7 +48,7 @@ def test_a_sentence_runs_across_pages_past_notes_headers_and_footers():
         return lines(f"Health Review {number}", y=40) + lines(f"Page {number} of 2", x=280, y=760)
 
     note = lines("1", y=707, size=5) + lines("See the annex.", x=76, y=710, size=8)
-    marker = lines("1", x=270, y=670, size=6)
+    marker = lines("1", x=264, y=670, size=6)
     extracted = read(pdf(margins(1) + lines(LEFT, y=650) + marker + note, margins(2) + lines(RIGHT)))
     assert texts(extracted, "text") == SENTENCES
     assert texts(extracted, "note") == ["1 See the annex."]
@@ -70,7 +70,9 @@ sion."""
 
 def test_a_transcript_loses_its_line_numbers_and_keeps_its_turns():
     numbers = "\n".join(f"{number:2}" for number in range(1, 26))
-    speech = "    JUDGE: Did you count all of the ballots on\n12 June, as the rules of the county require?\n    WITNESS: We did."
+    speech = """    JUDGE: Did you count all of the ballots on
+12 June, as the rules of the county require?
+    WITNESS: We did."""
     page = (
         lines(numbers, x=50, step=24) + lines(speech, x=90, step=24) + lines("Court Reporters", x=250, y=720)
     )
@@ -88,6 +90,17 @@ def test_a_table_keeps_its_years_and_carries_its_headers_to_the_next_page():
         {"Year": "2012", "Region": "South", "Rate": "7.0"},
         {"Year": "2013", "Region": "", "Rate": "8.0"},
     ]
+
+
+def test_headers_that_repeat_on_each_page_are_not_a_running_header():
+    def page(region):
+        return table("Year|Region|Rate", y=60) + table(*(f"200{n}|{region}|{n}.5" for n in range(6)), y=86)
+
+    assert rows(read(pdf(page("North"), page("South"))))[6] == {
+        "Year": "2000",
+        "Region": "South",
+        "Rate": "0.5",
+    }
 
 
 def test_a_cell_may_wrap():
@@ -136,7 +149,7 @@ def test_a_scan_is_read_by_ocr(rotation):
 
 def test_without_tesseract_a_scan_has_no_text_layer(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(BadInputError, match="no text layer, and OCR is not installed"):
+    with pytest.raises(BadInputError, match="scan with no text layer"):
         pdf_reader.read(scan(), no_progress)
 
 

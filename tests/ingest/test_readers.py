@@ -56,8 +56,8 @@ def test_a_word_table_with_merged_and_deleted_rows():
 
 def test_markdown_is_read_as_rendered_even_without_its_suffix():
     extracted = read(
-        "# Prices\n\nThey **rose** ~~fell~~ in\n[May](https://a.example).[^1] ![A chart](c.png)\n\n- Bread\n\n"
-        "| Item | Rise |\n|---|---|\n| Milk | 2% |\n\n[^1]: Provisional.\n"
+        "# Prices\n\nThey **rose** ~~fell~~ in\n[May](https://a.example).[^1] ![A chart](c.png)\n\n"
+        "- Bread\n\n| Item | Rise |\n|---|---|\n| Milk | 2% |\n\n[^1]: Provisional.\n"
     )
     assert texts(extracted) == ["Prices", "They rose in May.", "Bread", "Milk\t2%", "Provisional."]
     assert (rows(extracted), extracted.citation.title) == ([{"Item": "Milk", "Rise": "2%"}], "Prices")
@@ -115,6 +115,20 @@ def test_a_workbook_shows_figures_as_formatted():
         {"Day": "2021-03-04", "Share": "12.6%", "Cost": "-£1,234.50", "Sum": "0.3"},
         {"Region": "North", "Men / Young": "1", "Men / Old": "2"},
         {"Town": "Ely", "People": "3"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("top", "columns"),
+    [
+        ("Updated:,3 May\nRegion,Rate,People", ("Region", "Rate", "People")),
+        ("Region,Rate,People\n,%,thousands", ("Region", "Rate / %", "People / thousands")),
+        ("Survey\nRegion,Rate,\n,2019,2020", ("Region", "Rate / 2019", "Rate / 2020")),
+    ],
+)
+def test_headers_are_found_under_notes_and_over_units(top, columns):
+    assert rows(read(f"{top}\nNorth,5.8,12", "a.csv")) == [
+        dict(zip(columns, ["North", "5.8", "12"], strict=True))
     ]
 
 

@@ -34,6 +34,12 @@ def test_the_article_comes_alone_with_its_citation():
     )
 
 
+def test_a_short_page_is_not_mistaken_for_its_cookie_notice():
+    notice = "<div id=cookie-bar><p>We use cookies to improve this site and to show advertising.</p></div>"
+    short = f"<html><nav><a href=/>Home</a></nav>{notice}<main><p>The clinic closes on Monday.</p></main>"
+    assert texts(read(short)) == ["The clinic closes on Monday."]
+
+
 def test_a_date_that_the_page_only_mentions_is_not_its_own():
     box = "<table><tr><th>Founded<td><span class='published'>1998-02-28</span></table>"
     assert read(page(box, head="")).citation.date is None
@@ -73,6 +79,11 @@ def test_rows_carry_their_headers_through_merged_cells():
 def test_a_table_that_lays_out_the_page_is_prose():
     old = f"<html><body><table><tr><td><a href=/>Home</a><td>{'<br><br>'.join(PROSE)}</table>"
     assert texts(read(old))[-3:] == PROSE
+
+
+def test_tags_that_never_close_lose_nothing():
+    endless = "".join(f"<div><font>Sentence number {number} is here." for number in range(1100))
+    assert texts(read(f"<html><article>{endless}"))[-1] == "Sentence number 1099 is here."
 
 
 def test_a_page_saved_as_one_file():

@@ -56,7 +56,7 @@ def xlsx(**sheets):
 
 
 def lines(text, x=72, y=100, size=10, step=12):
-    """PDF commands for lines of Courier, 0.6 em a letter, the first `y` points from the top. ` is the fi ligature."""
+    """PDF commands for Courier, 0.6 em a letter, from `y` points below the top. ` is the fi ligature."""
     return "".join(
         f"BT /F1 {size} Tf {x} {792 - y - step * index} Td <{line.encode('cp1252').hex()}> Tj ET\n"
         for index, line in enumerate(text.split("\n"))
@@ -65,7 +65,8 @@ def lines(text, x=72, y=100, size=10, step=12):
 
 def pdf(*pages, picture=None, trailer=""):
     """Each page is a string of commands. `picture` is a grey bitmap's (width, height, pixels), named /Im."""
-    font = "/Type/Font/Subtype/Type1/BaseFont/Courier/Encoding<</BaseEncoding/WinAnsiEncoding/Differences[96/fi]>>"
+    font = "/Type/Font/Subtype/Type1/BaseFont/Courier"
+    font += "/Encoding<</BaseEncoding/WinAnsiEncoding/Differences[96/fi]>>"
     kids = " ".join(f"{5 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [b"<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>".encode()]
     objects += [f"<<{font}>>".encode(), _picture(*picture) if picture else b"null"]
@@ -78,7 +79,8 @@ def pdf(*pages, picture=None, trailer=""):
         table += f"{len(content):010} 00000 n \n"
         content += b"%d 0 obj\n%s\nendobj\n" % (number, body)
     size = len(objects) + 1
-    end = f"xref\n0 {size}\n{table}trailer\n<</Size {size}/Root 1 0 R{trailer}>>\nstartxref\n{len(content)}\n%%EOF\n"
+    end = f"xref\n0 {size}\n{table}trailer\n<</Size {size}/Root 1 0 R{trailer}>>\n"
+    end += f"startxref\n{len(content)}\n%%EOF\n"
     return bytes(content) + end.encode()
 
 

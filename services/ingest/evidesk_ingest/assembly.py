@@ -35,7 +35,7 @@ def from_blocks(blocks: list[Block]) -> Segmented:
 def from_plain_text(raw: str) -> Segmented:
     """Form feeds number the pages. They count as line ends only, since a sentence may run across one."""
     check_limits(len(raw), 0)
-    pages = clean(raw).rstrip().split("\f")
+    pages = "\n".join(line.rstrip(" \t") for line in clean(raw).split("\n")).rstrip().split("\f")
     starts, offset = [], 0
     for index, page in enumerate(pages):
         if index + 1 < len(pages) and page and not page.endswith("\n") and pages[index + 1][:1] != "\n":

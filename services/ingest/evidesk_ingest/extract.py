@@ -48,6 +48,12 @@ def extract(source: Source, progress: Progress = no_progress) -> Extracted:
     return replace(extracted, citation=replace(extracted.citation, **given))
 
 
+def warm_up() -> None:
+    """Loads the segmenter here and the parsers in a child, which takes seconds, before a checker waits."""
+    for content in (b"It rained. We left.", b"<html><p>It rained. We left."):
+        extract(Source(content=content))
+
+
 def _read_safely(content: bytes, kind: FileType, progress: Progress) -> Extracted:
     if kind is FileType.ZIP:
         raise BadInputError("This is a ZIP of several documents. Download it and add it as a file.")
@@ -57,15 +63,28 @@ def _read_safely(content: bytes, kind: FileType, progress: Progress) -> Extracte
     fields = run_isolated(
         f"{__name__}:read_as_json", content, {"kind": kind}, seconds=seconds, progress=progress
     )
-    sentences = [Sentence(*rest, columns and tuple(columns)) for *rest, columns in fields["sentences"]]  # type: ignore[call-arg]
+    headers = [tuple(columns) for columns in fields.pop("headers")]
+    sentences = [
+        Sentence(start, end, block, sentence_kind, page, headers[header] or None)
+        for start, end, block, sentence_kind, page, header in fields["sentences"]
+    ]
     return Extracted(**fields | {"sentences": sentences, "citation": Citation(**fields["citation"])})
 
 
 def read_as_json(content: bytes, progress: Progress, kind: str) -> dict[str, Any]:
     """Runs in the child process."""
     extracted = _read(content, FileType(kind), progress)
-    sentences = [(s.start, s.end, s.block, s.kind, s.page, s.columns) for s in extracted.sentences]
-    return vars(extracted) | {"sentences": sentences, "citation": asdict(extracted.citation)}
+    # A table's headers cross the pipe once, not with every row.
+    headers: dict[tuple[str, ...], int] = {}
+    sentences = [
+        (s.start, s.end, s.block, s.kind, s.page, headers.setdefault(s.columns or (), len(headers)))
+        for s in extracted.sentences
+    ]
+    return vars(extracted) | {
+        "sentences": sentences,
+        "citation": asdict(extracted.citation),
+        "headers": list(headers),
+    }
 
 
 def _read(content: bytes, kind: FileType, progress: Progress) -> Extracted:

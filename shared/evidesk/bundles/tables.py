@@ -1,5 +1,6 @@
 """A table with a text or URL column, as one source a row."""
 
+import datetime
 import re
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -15,8 +16,8 @@ from evidesk.sources import MAX_ITEMS, MAX_UNPACKED_BYTES, Citation, Source
 
 # Headers in lower case without spaces or punctuation. Of several for one field, the earlier name wins.
 _HEADERS = {
-    "text": "text fulltext articletext documenttext bodytext body content contents article document transcript",
-    "url": "url link articleurl articlelink pageurl permalink weblink webaddress uri href urls links sourceurl",
+    "text": "text fulltext articletext documenttext bodytext body content contents article transcript",
+    "url": "url link articleurl articlelink pageurl permalink weblink webaddress uri urls links",
     "title": "title headline articletitle documenttitle name",
     "author": "author authors byline writer creator",
     "date": "date published datepublished publisheddate publicationdate publishedat pubdate year",
@@ -126,6 +127,7 @@ def _sheet_items(
         }
         given = details.get("url") or ""
         details["url"] = url = _web_address(given)
+        details["date"] = _date(details.get("date"))
         citation = Citation(**details)
         if row.error:
             yield Source(name, error=row.error)
@@ -139,6 +141,13 @@ def _sheet_items(
         else:
             error = f"“{given[:80]}” is not a web address." if given else "This row has no text and no URL."
             yield Source(name, citation=citation, error=error)
+
+
+def _date(cell: str | None) -> str | None:
+    """As typed, since 01/02/2024 is ambiguous; but a spreadsheet's count of days becomes a date."""
+    if cell and re.fullmatch(r"[2-5]\d{4}(\.\d+)?", cell):
+        return str(datetime.date(1899, 12, 30) + datetime.timedelta(int(cell[:5])))
+    return cell
 
 
 def _web_address(cell: str) -> str | None:

@@ -9,7 +9,8 @@ from evidesk.decoding import clean, decode
 from evidesk.isolation import Progress
 from evidesk.sources import Citation
 from evidesk_ingest.readers.blocks import Reading
-from evidesk_ingest.readers.markup import parse, passages
+from evidesk_ingest.readers.html_tree import parse
+from evidesk_ingest.readers.markup import passages
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(\s*[\w-]+ *[:=].*?)\n(?:\1|\.\.\.) *\n", re.DOTALL)
 _FIELD = re.compile(

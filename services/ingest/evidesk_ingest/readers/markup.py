@@ -3,16 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
-from lxml import etree, html
+from lxml import etree
 
-from evidesk.decoding import clean, one_line
-from evidesk.errors import BadInputError
+from evidesk.decoding import one_line
 from evidesk.sources import SentenceKind
 from evidesk_ingest.readers.blocks import Block
+from evidesk_ingest.readers.html_tree import Element, is_marker, is_unread
 from evidesk_ingest.readers.superscripts import superscript
 from evidesk_ingest.readers.tables import Cell, table_blocks
-
-Element = html.HtmlElement
 
 _KINDS: dict[str, SentenceKind] = {"li": "item", "figcaption": "note"}
 _KINDS.update(dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading"))
@@ -20,18 +18,6 @@ _BLOCKS = re.compile(
     "address|article|aside|blockquote|body|caption|center|d[dlt]|details|div|fieldset|figcaption|figure|"
     "footer|form|h[1-6r]|header|legend|li|main|nav|[ou]l|p|pre|section|summary|table|t[dhr]"
 )
-_UNREAD = re.compile(
-    "head|title|script|style|noscript|template|svg|iframe|object|video|audio|canvas|button|select|textarea|"
-    "dialog|del|r[pt]|annotation"
-)
-_HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_UNREAD_CLASS = re.compile(
-    r"(?<!\S)(sr-only|visually-?hidden|screen-reader-(text|only)|mw-editsection|mw-cite-backlink|"
-    r"cite-accessibility-label|footnote-back(ref)?)(?!\S)",
-    re.IGNORECASE,
-)
-_MARKER_LINK = re.compile(r"\[(\d{1,3}|[a-z]|note \d+)\]|[↩↑^]\ufe0e?")
-_NOTE_TARGET = re.compile(r"#.*(?:fn|note|ref|cite|bib)|#[A-Z]{1,2}\d+$")
 _GONE = "\uffff"
 _EMPTY_BRACKETS = re.compile(
     rf" ?(?:[\[(]{_GONE}[{_GONE},;–\s-]*[\])]|{_GONE}(?:[,–-]?\s?{_GONE})*(?=[.,;:]))"
@@ -48,22 +34,6 @@ class Passage:
     """Elements, each with "text" or "tail": a paragraph's longest piece, or every cell of a table."""
     linked: float = 0
     """The share of the text that is in links."""
-
-
-def parse(page: str) -> Element:
-    # Characters that lxml would refuse to write back, also where the page spells them as references.
-    page = re.sub(
-        r"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|[xX]0*(?:[0-8bcefBCEF]|1[\da-fA-F]));|\f", " ", clean(page)
-    )
-    # Browsers read on after a stray closing tag.
-    page = re.sub(r"(?i)</(?:body|html)\s*>", "", page)
-    try:
-        return html.document_fromstring(
-            page.encode(),
-            html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True),
-        )
-    except etree.ParserError as error:
-        raise BadInputError("The document has no text.") from error
 
 
 def passages(root: Element, *, whole_tables: bool = True) -> list[Passage]:
@@ -92,7 +62,7 @@ class _Walk:
                 if element is not root:
                     self.add(element.tail, element, "tail", links)
                 continue
-            if (is_block and not _is_unread(element)) or self.is_blank_line(element, kinds[-1]):
+            if (is_block and not is_unread(element)) or self.is_blank_line(element, kinds[-1]):
                 self.close(parents[-1], kinds[-1])
             if self.read_whole(element):
                 skipped = element
@@ -107,9 +77,9 @@ class _Walk:
 
     def read_whole(self, element: Element) -> bool:
         """Deals with an element whose inside is not to be walked."""
-        if _is_unread(element):
+        if is_unread(element):
             return True
-        if _is_marker(element):
+        if is_marker(element):
             self.add(_GONE, element, "tail")
         elif element.tag == "sup":
             before = self.pieces[-1][0] if self.pieces else ""
@@ -149,33 +119,6 @@ class _Walk:
             self.found.append(Passage(blocks, parent, [(element, slot)], linked / len(" ".join(texts))))
 
 
-def _is_unread(element: Element) -> bool:
-    # Some pages hide their whole body until a script has run.
-    hidden = element.get("hidden") not in (None, "until-found") or _HIDDEN_STYLE.search(
-        element.get("style", "")
-    )
-    if hidden and element.tag not in ("html", "body") and len(element.findall(".//p")) < 5:
-        return True
-    return bool(_UNREAD.fullmatch(element.tag) or _UNREAD_CLASS.search(element.get("class", "")))
-
-
-def _is_marker(element: Element) -> bool:
-    """A citation or footnote marker."""
-    if element.tag == "sup":
-        return element.find(".//a") is not None and len(element.text_content()) < 50
-    if element.tag != "a" or "#" not in (target := element.get("href", "")):
-        return False
-    text = element.text_content().strip()
-    if element.get("role") == "doc-noteref" or _MARKER_LINK.fullmatch(text):
-        return True
-    if not re.fullmatch(r"\d{1,3}", text):
-        return False
-    previous = element.getprevious()
-    before = (element.getparent().text if previous is None else previous.tail) or ""
-    is_in_prose = re.search(r"[^\W\d]\s$", before)  # "see note 3"
-    return element.find("sup") is not None or bool(_NOTE_TARGET.search(target) and not is_in_prose)
-
-
 def _holds_data(table: Element) -> bool:
     """False of a table that only lays a page out."""
     if table.get("role") == "presentation" or table.xpath(".//table|.//td//h1|.//td//h2"):
@@ -208,7 +151,7 @@ def _table(table: Element) -> Passage:
             for cell in row.xpath("td|th")
         ]
         for row in sorted(table.iter("tr"), key=lambda row: row.getparent().tag == "tfoot")
-        if not _is_unread(row)
+        if not is_unread(row)
     ]
     captions = [Block(text_of(caption)) for caption in table.findall("caption")]
     return Passage(captions + table_blocks(rows), table, [(cell, "text") for cell in table.iter("td", "th")])

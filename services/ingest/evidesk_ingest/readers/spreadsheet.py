@@ -1,6 +1,6 @@
 """A spreadsheet of statistics: each row is one unit to label."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile, zip_longest
 
 from evidesk.decoding import one_line
 from evidesk.errors import BadInputError
@@ -9,7 +9,7 @@ from evidesk.isolation import Progress
 from evidesk.sheets import Row, is_figure, sheets
 from evidesk_ingest.assembly import check_limits
 from evidesk_ingest.readers.blocks import Block, Reading
-from evidesk_ingest.readers.tables import Cell, table_blocks
+from evidesk_ingest.readers.tables import Cell, has_figures, table_blocks
 
 _HEADER_ALLOWANCE = 10
 
@@ -56,23 +56,31 @@ def _starts_table(rows: list[Row]) -> bool:
 
 def _blocks(rows: list[Row]) -> list[Block]:
     table = [[Cell(one_line(text)) for text in row.cells] for row in rows]
-    for index, (upper, lower) in enumerate(pairwise(table[:10])):
-        if any(is_figure(cell.text) for cell in lower):
-            if sum(bool(cell.text) for cell in upper) > 1:
-                break
-        elif merged := _merged_header(upper, lower):
-            table[index] = merged
-            break
-    return table_blocks(table)
+    width = max(len(_filled(row)) for row in table[:_HEADER_ALLOWANCE])
+    preamble = list(takewhile(lambda row: _is_preamble(row, width), table))
+    table = table[len(preamble) :]
+    if len(table) > 2 and not has_figures(table[0] + table[1]):
+        table[0] = _merged_header(table[0], table[1])
+    return [Block(" ".join(_filled(row))) for row in preamble] + table_blocks(table)
 
 
-def _merged_header(upper: list[Cell], lower: list[Cell]) -> list[Cell] | None:
+def _filled(row: list[Cell]) -> list[str]:
+    return [cell.text for cell in row if cell.text]
+
+
+def _is_preamble(row: list[Cell], width: int) -> bool:
+    """A title, or a line such as "Last updated, 3 May", above a wider table."""
+    count = len(_filled(row))
+    is_narrow = count == 1 or (count == 2 and (width > 4 or row[0].text.endswith(":")))
+    return bool(row[0].text) and is_narrow and count < width
+
+
+def _merged_header(upper: list[Cell], lower: list[Cell]) -> list[Cell]:
     """A header merged over several columns is saved as its text and then empty cells."""
     merged: list[Cell] = []
-    for index, below in enumerate(lower):
-        text = upper[index].text if index < len(upper) else ""
-        if not text and below.text and len(merged) > 1 and merged[-1].text:
-            merged[-1] = Cell(merged[-1].text, True, merged[-1].width + 1)
+    for top, below in zip_longest(upper, lower, fillvalue=Cell("")):
+        if not top.text and below.text and merged and merged[-1].text:
+            merged[-1] = Cell(merged[-1].text, width=merged[-1].width + 1)
         else:
-            merged.append(Cell(text, True))
-    return merged if any(cell.width > 1 for cell in merged) and len(upper) <= len(lower) else None
+            merged.append(top)
+    return merged

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 
 from evidesk.sheets import is_figure
+from evidesk.sources import MAX_COLUMNS
 from evidesk_ingest.readers.blocks import Block
 
-_MAX_COLUMNS = 500
+_UNIT = re.compile(r"\(.+\)|\[.+\]|[-%‰$€£]|[a-zµ°%/]{1,9}")
 _YEAR = re.compile(r"(1[5-9]|2[01])\d\d")
 
 
@@ -52,7 +53,7 @@ def _grid(rows: list[list[Cell]]) -> list[list[Cell]]:
         for cell in row:
             while column in placed[number]:
                 column += 1
-            covered = range(column, column + min(cell.width, _MAX_COLUMNS))
+            covered = range(column, min(column + cell.width, MAX_COLUMNS))
             for below in placed[number : number + cell.height]:
                 below.update(dict.fromkeys(covered, cell))
     return [[row.get(index) or Cell("") for index in range(max(row, default=-1) + 1)] for row in placed]
@@ -68,22 +69,29 @@ def _caption(row: list[Cell], outside: bool) -> str | None:
     return cell.text if spans_all or (row[0] is cell and (outside or len(cell.text) > 60)) else None
 
 
+def has_figures(row: list[Cell]) -> bool:
+    """Years don't count, since they head columns too."""
+    return any(is_figure(cell.text) and not _YEAR.fullmatch(cell.text) for cell in row)
+
+
 def _is_header(row: list[Cell], above: list[list[Cell]]) -> bool:
     filled = [cell for cell in row if cell.text]
-    figures = any(is_figure(cell.text) and not _YEAR.fullmatch(cell.text) for cell in filled)
     if all(cell.is_header for cell in filled):
-        return not (above and figures and all(cell.width == 1 for cell in above[-1]))
-    if figures:
+        return not (above and has_figures(row) and all(cell.width == 1 for cell in above[-1]))
+    if has_figures(row) or len(above) > 1:
         return False
     if above:
-        # Under a merged header come its parts.
-        has_own_label = row[0].text and row[0] is not above[0][0] and above[0][0].text
-        return len(above) == 1 and any(cell.width > 1 for cell in above[0]) and not has_own_label
+        # Under a merged header come its parts, and under a plain one there may be units.
+        corner = above[0][0]
+        has_own_label = row[0].text and row[0] is not corner and corner.text and corner.width == 1
+        are_units = not row[0].text and all(_UNIT.fullmatch(cell.text) for cell in filled)
+        return are_units or (any(cell.width > 1 for cell in above[0]) and not has_own_label)
     is_name_and_value = len(row) == 2 and (row[0].is_header or row[0].text.endswith(":"))
     return not is_name_and_value and all(len(cell.text) < 120 for cell in filled)
 
 
 def _column_names(header: list[list[Cell]]) -> tuple[str, ...]:
     return tuple(
-        " / ".join(dict.fromkeys(c.text for c in column if c.text)) for column in zip(*header, strict=True)
+        " / ".join(dict.fromkeys(c.text for c in column if c.text.strip("-")))
+        for column in zip(*header, strict=True)
     )

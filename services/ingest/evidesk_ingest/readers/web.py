@@ -10,29 +10,18 @@ from collections import Counter
 import trafilatura
 
 from evidesk.decoding import decode_page, one_line
-from evidesk.errors import BadInputError
 from evidesk.isolation import Progress
 from evidesk.sheets import is_figure
 from evidesk_ingest.readers.blocks import Block, Reading
-from evidesk_ingest.readers.markup import Element, Passage, parse, passages
+from evidesk_ingest.readers.html_tree import Element, parse
+from evidesk_ingest.readers.markup import Passage, passages
 from evidesk_ingest.readers.web_citation import citation_of
+from evidesk_ingest.readers.web_stubs import refuse_stub
 
 # Braille patterns: printable, so they are kept, but not letters, so they don't sway the choice.
 _TAG_DIGITS = 0x2800
 _TAG = re.compile("\u28ff([\u2800-\u287f]{3})")
-_SAVE_IT = "Open it in your browser, save it and add the copy."
-_STUB_CHARACTERS = 1200
-_PAYWALL = re.compile(
-    r"(subscribe|sign in|log ?in|register)\b[^.]{0,40} to (continue|keep|read|unlock)\b|already a subscriber|"
-    r"(only|exclusively|exclusive|reserved|available) (available )?(for|to) (our |paid |paying )?subscribers|"
-    r"(is|are) for (paid )?subscribers|subscribers only|free articles? (limit|this month)",
-    re.IGNORECASE,
-)
-_ROBOT_CHECK = re.compile(
-    r"just a moment\.\.\.|checking your browser|verify(ing)? (that )?you are (a )?human|are you a robot",
-    re.IGNORECASE,
-)
-_NEEDS_SCRIPTS = re.compile(r"(enable|turn on|requires?) javascript|javascript is (required|disabled)", re.I)
+_SHORT_PAGE_CHARACTERS = 1200
 _FILLER = re.compile(
     r"\W*(advertisement|advertising|sponsored( content)?|ad|(story|article) continues below.{0,20}|"
     r"(continue reading|skip) (below|advertisement|the main story)|share( this( \w+)?)?|"
@@ -40,10 +29,12 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _DATELINE = re.compile(
-    r"(published|updated|posted|last updated)\b.*\d{4}.*|\d+ \w+ \d{4}|\w+ \d+, \d{4}|\d+ (comments|shares|min(ute)? read)|"
+    r"(published|updated|posted|last updated)\b.*\d{4}.*|\d+ \w+ \d{4}|\w+ \d+, \d{4}|"
+    r"\d+ (comments|shares|min(ute)? read)|"
     r"from the section .*|(?-i:By( [A-Z][\w.'’-]*,?| and){2,8})",
     re.IGNORECASE,
 )
+_CONSENT = re.compile("cookie|consent|gdpr|onetrust", re.IGNORECASE)
 _TEASER = re.compile(r"\W*(related|read (more|also|next)|also read|see also|more)\b[\w ]{0,12}:", re.I)
 
 
@@ -53,10 +44,18 @@ def read(content: bytes, progress: Progress) -> Reading:
 
 def read_page(page: str) -> Reading:
     tree = parse(page)
+    for notice in tree.xpath("//body//*[@id or @class]"):
+        if _CONSENT.search(f"{notice.get('id')} {notice.get('class')}") and _is_consent_notice(notice):
+            notice.drop_tree()
     found = passages(tree)
     blocks = _article(tree, found)
-    _refuse_stub(blocks, found, page)
+    refuse_stub(blocks, found, page)
     return Reading(blocks, citation_of(parse(page), page))
+
+
+def _is_consent_notice(element: Element) -> bool:
+    text = element.text_content()
+    return "cookies" in text.lower() and len(text) < 3000 and not element.xpath(".//h1|.//main|.//article")
 
 
 def _article(tree: Element, found: list[Passage]) -> list[Block]:
@@ -70,6 +69,10 @@ def _article(tree: Element, found: list[Passage]) -> list[Block]:
         for tag in _TAG.findall(text)
     }
     chosen = {number for number in numbers if number < len(found)}
+    # On a short page trafilatura may settle for something outside the part that is marked as the content.
+    if len(text) < _SHORT_PAGE_CHARACTERS:
+        main = {n for n, passage in enumerate(found) if passage.parent.xpath("ancestor-or-self::main")}
+        chosen = (chosen & main or main) if main else chosen
     if not chosen:
         # The article may be in the page's JSON-LD alone.
         return [Block(one_line(line)) for line in text.splitlines()]
@@ -105,19 +108,6 @@ def _is_furniture(passage: Passage) -> bool:
     if passage.parent.tag == "table":
         return False
     text = passage.blocks[0].text
-    in_menu = any(a.tag == "nav" or a.get("role") == "navigation" for a in passage.parent.iterancestors())
+    in_menu = passage.parent.xpath("ancestor-or-self::*[self::nav or @role='navigation']")
     is_teaser = passage.linked > 0.5 and _TEASER.match(text)
     return bool((in_menu and passage.linked > 0.5) or is_teaser or _FILLER.fullmatch(text))
-
-
-def _refuse_stub(blocks: list[Block], found: list[Passage], page: str) -> None:
-    length = sum(len(block.text) for block in blocks)
-    if length > _STUB_CHARACTERS:
-        return
-    shown = " ".join(block.text for passage in found for block in passage.blocks if passage.linked < 0.9)
-    if _PAYWALL.search(shown) or re.search(r'"isAccessibleForFree"\s*:\s*"?[Ff]alse', page):
-        raise BadInputError(f"The page is behind a paywall: it shows the article's start at most. {_SAVE_IT}")
-    if length < 400 and _ROBOT_CHECK.search(page):
-        raise BadInputError(f"The site showed a check for robots in place of the page. {_SAVE_IT}")
-    if not length or (length < 200 and _NEEDS_SCRIPTS.search(" ".join(block.text for block in blocks))):
-        raise BadInputError(f"The page has no text. It may need JavaScript. {_SAVE_IT}")

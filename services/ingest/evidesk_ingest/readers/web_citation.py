@@ -5,7 +5,7 @@ import re
 import trafilatura
 
 from evidesk.sources import Citation
-from evidesk_ingest.readers.markup import Element
+from evidesk_ingest.readers.html_tree import Element
 
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+)")
 

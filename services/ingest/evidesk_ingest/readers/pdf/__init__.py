@@ -15,6 +15,7 @@ from evidesk_ingest.assembly import check_limits
 from evidesk_ingest.readers.blocks import Block, Reading
 from evidesk_ingest.readers.pdf.drop_caps import attach_drop_caps
 from evidesk_ingest.readers.pdf.flow import page_blocks
+from evidesk_ingest.readers.pdf.line_numbers import strip_line_numbers
 from evidesk_ingest.readers.pdf.lines import Fragment, Line, Page, Rule, into_lines
 from evidesk_ingest.readers.pdf.margins import strip_margins
 from evidesk_ingest.readers.pdf.ocr import has_tesseract, ocr_fragments
@@ -35,10 +36,12 @@ def read(content: bytes, progress: Progress) -> Reading:
             _recognise(document, scans, progress)
         elif len(scans) > len(pages) / 2:
             raise BadInputError(
-                "This PDF is a scan with no text layer, and OCR is not installed. An operator can add Tesseract."
+                "This PDF is a scan with no text layer, and OCR (Tesseract) is not installed."
             )
         details = [document.get_metadata_value(key).strip() for key in ("Title", "Author")]
     attach_drop_caps(pages)
+    for page in pages:
+        strip_line_numbers(page)
     strip_margins(pages)
     if not (blocks := page_blocks(pages)):
         raise BadInputError("This PDF has no text layer, and no picture of text that could be read.")

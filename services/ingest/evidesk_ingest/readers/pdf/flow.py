@@ -48,7 +48,7 @@ def page_blocks(pages: list[Page]) -> list[Block]:
 
 
 def _start_of(paragraph: Paragraph, recent: list[Paragraph | list[Block]]) -> Paragraph | None:
-    """The earlier paragraph that this one continues, in another column or page, or past a table or caption."""
+    """The earlier paragraph that this one continues, from another column or page, or past a table."""
     if paragraph.kind != "text":
         return None
     page, first = paragraph.lines[0]

@@ -17,6 +17,7 @@ _LONGEST_SIDE_PIXELS = 4500
 _GOOD_CONFIDENCE = 60
 # Below this, a line is a picture or a stain that was taken for letters.
 _LINE_CONFIDENCE = 40
+_MISREAD_BULLET = re.compile(r"^[e¢©°®](?= [A-Z][a-z])")
 
 
 def has_tesseract() -> bool:
@@ -38,7 +39,8 @@ def ocr_fragments(page: Any) -> list[Fragment]:
     _, lines = max(attempts, key=lambda attempt: attempt[0])
     lines = [line for line in lines if _is_legible(line)]
     usual = median([_numbers(line, "x_size")[0] for line in lines] or [1])
-    return [fragment for line in lines for fragment in _fragments(line, usual, scale)]
+    skew = median([_baseline(line)[0] for line in lines if len(line) > 3] or [0])
+    return [fragment for line in lines for fragment in _fragments(line, usual, skew, scale)]
 
 
 def _recognised_lines(page: Any, scale: float, rotation: int) -> list[Any]:
@@ -68,22 +70,31 @@ def _is_legible(line: Any) -> bool:
     return bool(has_word) and confidence >= _LINE_CONFIDENCE and "textangle" not in line.get("title")
 
 
-def _fragments(line: Any, usual_size: float, scale: float) -> list[Fragment]:
+def _fragments(line: Any, usual_size: float, skew: float, scale: float) -> list[Fragment]:
+    """Placed as they would be on a straight page, where columns have upright gutters."""
     left, _, right, bottom = _numbers(line, "bbox")
-    slope, offset = _numbers(line, "baseline") or (0, 0)
-    # One baseline for the whole line, so that a skewed scan doesn't part it.
-    baseline = (bottom + offset + slope * (right - left) / 2) / scale
+    slope, offset = _baseline(line)
+    baseline = (bottom + offset + slope * (right - left) / 2 - skew * (left + right) / 2) / scale
     size = _numbers(line, "x_size")[0]
     size = (usual_size if 0.72 < size / usual_size < 1.3 else size) / scale  # The estimates vary by line.
     fragments: list[Fragment] = []
     for word in line:
         text = one_line("".join(word.itertext()))
-        start, _, end, _ = (edge / scale for edge in _numbers(word, "bbox"))
+        start, _, end, _ = (edge / scale + skew * baseline for edge in _numbers(word, "bbox"))
         if fragments and start - fragments[-1].right < 1.5 * size:
             fragments[-1].text, fragments[-1].right = f"{fragments[-1].text} {text}".strip(), end
         elif text:
             fragments.append(Fragment(text, start, end, baseline, size))
+    # A letter far from any word is a speck, or a stroke of a picture.
+    fragments = [fragment for fragment in fragments if len(fragment.text) > 1 or fragment.text.isdigit()]
+    if fragments:
+        fragments[0].text = _MISREAD_BULLET.sub("•", fragments[0].text)
     return fragments
+
+
+def _baseline(line: Any) -> list[float]:
+    """Its slope, and its offset from the bottom left of the line's box."""
+    return _numbers(line, "baseline") or [0, 0]
 
 
 def _numbers(element: Any, name: str) -> list[float]:

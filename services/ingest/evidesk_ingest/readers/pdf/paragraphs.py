@@ -45,15 +45,9 @@ def without_asides(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     for line, below in zip(lines, [*lines[1:], None], strict=True):
         main = line.main
         above = text[-1] if text else None
-        if (
-            above
-            and below
-            and (line.right < above.left or line.left > above.right)
-            and below.text[0].islower()
-        ):
-            if below.baseline - above.baseline < 1.8 * above.size and below.size == above.size:
-                asides.append(line)
-                continue
+        if above and below and _interrupts(above, line, below):
+            asides.append(line)
+            continue
         apart = [
             fragment
             for fragment in line.fragments
@@ -64,6 +58,12 @@ def without_asides(lines: list[Line]) -> tuple[list[Line], list[Line]]:
         asides += [Line(apart)] if apart else []
         text.append(Line([fragment for fragment in line.fragments if fragment not in apart]))
     return text, asides
+
+
+def _interrupts(above: Line, line: Line, below: Line) -> bool:
+    is_beside = line.right < above.left or line.left > above.right
+    is_next = below.baseline - above.baseline < 1.8 * above.size and below.size == above.size
+    return is_beside and is_next and below.text[0].islower()
 
 
 def paragraphs(lines: list[Line], page: Page, body_size: float, body_width: float) -> list[Paragraph]:

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -116,7 +117,7 @@ def _runs(textpage: Any, count: int, turns: int) -> Iterator[_Run]:
 
 def _fragments(runs: list[_Run]) -> list[Fragment]:
     # Where words are parted by typed spaces, a gap without one is a cell's edge, however narrow.
-    spaces = Counter(run.space_before for run in runs if len(run.text) > 1)
+    spaces = Counter(b.space_before for a, b in pairwise(runs) if 0.15 < (b.left - a.right) / b.size < 0.9)
     types_spaces = spaces["typed"] > spaces["inferred"]
     widest = {"typed": 1.3, "inferred": 0.3 if types_spaces else 0.95}
     groups: list[list[_Run]] = []
