@@ -24,7 +24,7 @@ def use_device(settings: Settings) -> torch.device:
 def has_bfloat16(device: torch.device) -> bool:
     """Whether the hardware has the instructions. Emulated, bfloat16 is slower than float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
