@@ -1,0 +1,111 @@
+import json
+import re
+from functools import cache
+
+import pytest
+import yaml
+
+from deploy.check.references import broken_references
+from deploy.check.tools import Refused, run
+from tests.deploy.manifests import OVERLAYS, by_name, new_secrets, of_kind, pod_templates, render
+
+_NAMESPACE = OVERLAYS.parent / "base" / "namespace.yaml"
+_KINDS = "deploy,sts,job,cronjob,svc,ingress,netpol,pdb,hpa,cm,secret,pvc"
+
+
+@cache
+def kustomize(overlay):
+    return run("kubectl", "kustomize", OVERLAYS / overlay)
+
+
+def install(kubectl, overlay):
+    """Follows docs/deploy.md in an emptied namespace, and gives what the server then holds."""
+    kubectl("apply", "-f", _NAMESPACE)
+    # A claim stays until a controller releases it, and there is none.
+    kubectl("delete", _KINDS.removesuffix(",pvc"), "--all", "--wait=false")
+    example = (OVERLAYS / "managed" / "secrets.example").read_text()
+    secrets = {"evidesk": new_secrets() if overlay == "trial" else example, "simulate": "EVIDESK_TOKEN="}
+    if overlay != "trial":
+        secrets["evidesk-tls"] = "tls.crt=\ntls.key="
+    for name, lines in secrets.items():
+        kubectl("create", "secret", "generic", name, "--from-env-file=/dev/stdin", stdin=lines)
+    kubectl("apply", "--server-side", "-k", OVERLAYS / overlay)
+    return json.loads(kubectl("get", _KINDS, "-o", "json"))["items"]
+
+
+@pytest.mark.parametrize("overlay", sorted(folder.name for folder in OVERLAYS.iterdir()))
+def test_an_overlay_applies_and_refers_only_to_what_exists(kubectl, overlay):
+    objects = install(kubectl, overlay)
+
+    assert list(broken_references(objects)) == []
+    assert not of_kind(list(yaml.safe_load_all(kustomize(overlay))), "Secret")
+    for name, template in of_kind(objects, "CronJob").items():
+        assert template["spec"]["suspend"]
+        kubectl("create", "job", f"{name}-1", f"--from=cronjob/{name}")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "complaint"),
+    [
+        ("runAsNonRoot: true", "runAsNonRoot: false", "would violate PodSecurity"),
+        ("livenessProbe:", "livelinessProbe:", "livelinessProbe"),
+        ("maxReplicas: 6", "maxReplicas: 0", "maxReplicas"),
+    ],
+)
+def test_the_server_refuses_a_faulty_manifest(kubectl, right, wrong, complaint):
+    install(kubectl, "managed")
+    faulty = kustomize("managed").replace(right, wrong)
+    with pytest.raises(Refused, match=complaint):
+        kubectl("apply", "--server-side", "--dry-run=server", "-f", "-", stdin=faulty)
+
+
+@pytest.fixture(scope="module")
+def managed(kubectl):
+    return json.dumps(install(kubectl, "managed"), sort_keys=True)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "complaint"),
+    [
+        ('"key": "MLFLOW_PASSWORD"', '"key": "PASSWORD"', "no key PASSWORD in Secret"),
+        ('"key": "PRETRAINING_GLOVE"', '"key": "GLOVE"', "no key GLOVE in ConfigMap"),
+        ('"configMapRef": {"name": "', '"configMapRef": {"name": "lost-', "no ConfigMap lost-"),
+        ('"claimName": "work"', '"claimName": "lost"', "no PersistentVolumeClaim lost"),
+        ('"secretName": "evidesk-tls"', '"secretName": "lost"', "no Secret lost"),
+        ("EVIDESK_PREDICTOR_URL", "EVIDESK_PREDICTOR", "no setting EVIDESK_PREDICTOR"),
+        ("$(SHARD)", "$(PART)", "no variable PART"),
+        ("--metrics-port", "--metric-port", "bad arguments"),
+        ('"evidesk", "migrate"', '"evidesk", "upgrade"', "no command upgrade"),
+        ("http://predictor:8001", "http://predictor:8002", "no Service at predictor:8002"),
+        ('"/readyz", "port": "http"', '"/readyz", "port": "web"', "no port web"),
+        ('"targetPort": "http"', '"targetPort": "web"', "no pod with the port web"),
+        ('"ingest-slow", "pretrain"]', '"ingest-slow", "lost"]', "NetworkPolicy internet: no pod lost"),
+        ('"matchLabels": {"app": "train"}', '"matchLabels": {"app": "lost"}', "Budget train: no pod lost"),
+        ('"Deployment", "name": "train"', '"Deployment", "name": "lost"', "no Deployment lost"),
+        ('"service": {"name": "gateway"', '"service": {"name": "lost"', "no Service lost"),
+        ('"host": "mlflow.', '"host": "lost.', "no setting names lost."),
+    ],
+)
+def test_a_broken_reference_is_found(managed, right, wrong, complaint):
+    assert complaint in "\n".join(broken_references(json.loads(managed.replace(right, wrong))))
+
+
+def test_the_gpu_goes_to_the_predictor_with_the_cuda_image():
+    templates = pod_templates(list(yaml.safe_load_all(kustomize("gpu"))))
+    for name, template in templates.items():
+        [container] = template["spec"]["containers"]
+        has_gpu = "nvidia.com/gpu" in container["resources"]["limits"]
+        assert has_gpu == container["image"].endswith("-cuda") == (name == "predictor")
+
+
+def test_the_loop_test_reads_the_trial_overlay_as_kustomize_does():
+    def comparable(node):
+        if isinstance(node, list) and all(isinstance(item, dict) and "name" in item for item in node):
+            node = by_name(node)
+        if isinstance(node, dict):
+            return {key: comparable(value) for key, value in node.items() if key != "image"}
+        return node
+
+    without_hashes = re.sub(r"(name: (?:evidesk|jobs|mlflow|postgres))-\w{10}\b", r"\1", kustomize("trial"))
+    real = pod_templates(list(yaml.safe_load_all(without_hashes)))
+    assert comparable(pod_templates(render(OVERLAYS / "trial"))) == comparable(real)

@@ -1,0 +1,50 @@
+# PostgreSQL, Redis and object storage are the provider's. Replace the values marked "yours", here
+# and in the files beside this one.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: evidesk
+
+resources:
+  - ../../base
+  - ingress.yaml
+  - network.yaml
+
+images:
+  - {name: evidesk, newName: registry.example.org/evidesk, newTag: 0.1.0} # Yours.
+
+configMapGenerator:
+  - name: evidesk
+    behavior: merge
+    literals:
+      # Yours, with no port or path: the Ingress takes its hosts from these.
+      - EVIDESK_PUBLIC_URL=https://evidesk.example.org
+      - EVIDESK_MLFLOW_UI_URL=https://mlflow.example.org
+      # Yours: the ingress controller's addresses. Login limits believe the client address that they forward.
+      - FORWARDED_ALLOW_IPS=10.0.0.0/8
+  - name: object-storage
+    literals:
+      # Yours. For another store with S3's API, add MLFLOW_S3_ENDPOINT_URL.
+      - MLFLOW_ARTIFACTS_DESTINATION=s3://example-bucket/evidesk
+      - AWS_DEFAULT_REGION=eu-west-1
+
+patches:
+  - path: mlflow.yaml
+    target: {kind: Deployment, name: mlflow}
+
+replacements:
+  - source:
+      kind: ConfigMap
+      name: evidesk
+      fieldPath: data.EVIDESK_PUBLIC_URL
+      options: {delimiter: //, index: 1}
+    targets:
+      - select: {kind: Ingress}
+        fieldPaths: [spec.rules.0.host, spec.tls.0.hosts.0]
+  - source:
+      kind: ConfigMap
+      name: evidesk
+      fieldPath: data.EVIDESK_MLFLOW_UI_URL
+      options: {delimiter: //, index: 1}
+    targets:
+      - select: {kind: Ingress}
+        fieldPaths: [spec.rules.1.host, spec.tls.0.hosts.1]
