@@ -1,13 +1,12 @@
 """ED-EMNLP-2015: IBM Debater Claims and Evidence (Rinott et al. 2015)."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from evidesk.corpora.files import Corpus
 from evidesk.corpora.gold import GoldTopic, Selection
-from evidesk.corpora.labelling import label_articles
-from evidesk.corpora.tables import read_headless_table, read_table
+from evidesk.corpora.labelling import label_articles, letters_and_digits
+from evidesk.corpora.tables import Row, read_headless_table, read_table
 from evidesk.errors import BadInputError
 
 NAME = "ed-emnlp-2015"
@@ -39,19 +38,34 @@ def read_topics(corpus: Corpus, wanted: Selection) -> Iterator[GoldTopic]:
 
 def read_motions(corpus: Corpus, wanted: Selection) -> Iterator[Motion]:
     files = {file.name: file for file in corpus.files.values()}
-    passages: dict[str, dict[str, None]] = defaultdict(dict)
-    for row in read_headless_table(corpus.only("evidence.txt"), ("topic", "claim", "passage")):
-        passages[row["topic"]][row["passage"]] = None
-    listed = list(read_table(corpus.only("articles.txt"), ("Topic", "Title", "article Id")))
-    for row in read_table(corpus.only("motions.txt"), ("Topic id", "Topic", "Data-set")):
-        topic_id, claim = row["Topic id"], row["Topic"]
-        split = "overlap" if topic_id in _OVERLAP else row.meaning("Data-set", _SPLITS)
+    motions = list(read_table(corpus.only("motions.txt"), ("Topic id", "Topic", "Data-set")))
+    listed = _by_motion(motions, read_table(corpus.only("articles.txt"), ("Topic", "Title", "article Id")))
+    evidence = _by_motion(
+        motions, read_headless_table(corpus.only("evidence.txt"), ("Topic", "claim", "passage"))
+    )
+    for motion in motions:
+        topic_id, key = motion["Topic id"].removesuffix(".0"), letters_and_digits(motion["Topic"])
+        split = "overlap" if topic_id in _OVERLAP else motion.meaning("Data-set", _SPLITS)
         if not wanted.includes(topic_id, split):
             continue
+        if not listed[key] or not evidence[key]:
+            raise BadInputError(
+                f"{motion.place}: this topic has no {'evidence' if listed[key] else 'articles'}."
+            )
         articles = {}
-        for article in (article for article in listed if article["Topic"] == claim):
-            name = f"clean_{article['article Id']}.txt"
+        for article in listed[key]:
+            name = f"clean_{article['article Id'].removesuffix('.0')}.txt"
             if name not in files:
                 raise BadInputError(f"{article.place} names {name}, which {corpus.path} doesn't hold.")
             articles[article["Title"]] = files[name].text()
-        yield Motion(topic_id, claim, split, articles, tuple(passages[claim]))
+        passages = tuple(dict.fromkeys(row["passage"] for row in evidence[key]))
+        yield Motion(topic_id, motion["Topic"], split, articles, passages)
+
+
+def _by_motion(motions: Iterable[Row], rows: Iterable[Row]) -> dict[str, list[Row]]:
+    grouped: dict[str, list[Row]] = {letters_and_digits(motion["Topic"]): [] for motion in motions}
+    for row in rows:
+        if (key := letters_and_digits(row["Topic"])) not in grouped:
+            raise BadInputError(f"{row.place}: motions.txt has no topic {row['Topic'][:80]!r}.")
+        grouped[key].append(row)
+    return grouped

@@ -56,6 +56,8 @@ def _document(record: DocumentRecord, default_title: str, place: str) -> GoldDoc
     finder = SentenceFinder(sentences)
     evidence: set[int] = set()
     for mark in record.evidence:
+        if isinstance(mark, str) and mark.strip().isdigit() and len(mark.strip()) < 4:
+            raise BadInputError(f"{place}: {mark!r} is too short for a quote. Write an index as a number.")
         if isinstance(mark, str):
             evidence |= _quoted(mark, sentences, finder, place)
         elif record.sentences is None:

@@ -14,7 +14,8 @@ from evidesk.errors import BadInputError
 T = TypeVar("T")
 
 _HEADER_WITHIN_LINES = 10
-_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
+# A spreadsheet wraps every cell that holds a quote, and doubles the quotes inside.
+_SPREADSHEET_QUOTING = re.compile(r'(?:(?:"(?:[^"]++|"")*+"|[^"\t\n]*+)(?:[\t\n]|\Z))*+')
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Row:
     cells: Mapping[str, str]
 
     def __getitem__(self, column: str) -> str:
+        if not self.cells[column]:
+            raise BadInputError(f"{self.place}: the {column} column is empty.")
         return self.cells[column]
 
     def meaning(self, column: str, meanings: Mapping[str, T]) -> T:
@@ -66,14 +69,13 @@ def _column_key(name: str) -> str:
 
 
 def _rows(name: str, text: str, delimiter: str, header_line: int, positions: dict[str, int]) -> Iterator[Row]:
-    # The published tab-separated tables have no quoting, and their cells open quotes that never close.
-    quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
     lines = list(islice(io.StringIO(text), header_line, None))
-    saved_again = delimiter == "\t" and _has_spreadsheet_quoting(lines)
+    # The published tab-separated tables have no quoting, and their cells open quotes that never close.
+    is_quoted = delimiter != "\t" or _SPREADSHEET_QUOTING.fullmatch("".join(lines))
     reader = csv.reader(
         lines,
         delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if saved_again else quoting,
+        quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
     )
     try:
@@ -86,9 +88,3 @@ def _rows(name: str, text: str, delimiter: str, header_line: int, positions: dic
             yield Row(place, {column: cells[at].strip() for column, at in positions.items()})
     except csv.Error as error:
         raise BadInputError(f"{name}, line {header_line + reader.line_num}: {error}.") from error
-
-
-def _has_spreadsheet_quoting(lines: Sequence[str]) -> bool:
-    """A spreadsheet wraps every cell that holds a quote, and doubles the quotes inside."""
-    with_quotes = [cell for line in lines if '"' in line for cell in line.strip().split("\t") if '"' in cell]
-    return bool(with_quotes) and all(_QUOTED_CELL.fullmatch(cell) for cell in with_quotes)

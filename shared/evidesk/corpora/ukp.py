@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from evidesk.corpora.files import Corpus, CorpusFile
 from evidesk.corpora.gold import GoldDocument, GoldPair, GoldTopic, Selection
+from evidesk.corpora.labelling import letters_and_digits
 from evidesk.corpora.tables import has_columns, read_table
-from evidesk.errors import BadInputError
 
 NAME = "ukp"
 _COLUMNS = ("topic", "retrievedUrl", "sentence", "annotation", "set")
@@ -47,9 +47,9 @@ def _tables(corpus: Corpus) -> list[CorpusFile]:
 
 
 def _rows(corpus: Corpus) -> Iterator[tuple[str, GoldPair]]:
+    spellings: dict[str, str] = {}
     for file in _tables(corpus):
         for row in read_table(file, _COLUMNS):
-            if not row["sentence"]:
-                raise BadInputError(f"{row.place}: the sentence is empty. Use the complete corpus.")
             evidence, split = row.meaning("annotation", _ANNOTATIONS), row.meaning("set", _SETS)
-            yield row["retrievedUrl"], GoldPair(row["topic"], row["sentence"], evidence, split)
+            claim = spellings.setdefault(letters_and_digits(row["topic"]), row["topic"])
+            yield row["retrievedUrl"], GoldPair(claim, row["sentence"], evidence, split)

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import accumulate
 from typing import Any
 
@@ -55,11 +56,13 @@ class AsReview:
         return {}
 
     def on(self, topic: GoldTopic, seed: int) -> Predict:
-        features = _vectorised(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, max_df=0.95), topic)
+        @cache
+        def tf_idf() -> Any:
+            return _vectorised(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, max_df=0.95), topic)
 
         def score(training: _Rows, evidence: _Labels, shown: _Rows) -> Floats:
             weights = np.where(evidence, 1, evidence.sum() / (9.8 * (~evidence).sum()))
-            machine = LinearSVC(C=0.11, random_state=seed)
+            machine, features = LinearSVC(C=0.11, random_state=seed), tf_idf()
             return _sigmoids(machine, features[training], evidence, features[shown], weights / weights.mean())
 
         return _by_rows(topic, score)
@@ -76,9 +79,12 @@ class LabelSleuth:
         return {"vectors": self._vectors.fingerprint()}
 
     def on(self, topic: GoldTopic, seed: int) -> Predict:
-        counts, means = _vectorised(CountVectorizer(), topic), self._mean_vectors(_sentences(topic))
+        @cache
+        def both_features() -> tuple[Any, Floats]:
+            return _vectorised(CountVectorizer(), topic), self._mean_vectors(_sentences(topic))
 
         def score(training: _Rows, evidence: _Labels, shown: _Rows) -> Floats:
+            counts, means = both_features()
             frequencies = np.asarray(counts[training].sum(axis=0)).ravel()
             commonest = counts[:, np.argsort(-frequencies, kind="stable")[: self._MOST_WORDS]]
             by_words, by_vectors = (

@@ -37,7 +37,11 @@ class Evaluation:
         self._make_folder()
         tasks = plan(request, self.settings)
         tasks = shard(tasks, *self.shard) if self.shard else tasks
-        share = self._fetched_share()
+        share = self._share()
+        wanted = {task.trial.path: task.trial for task in tasks}
+        for result in share.fetch() if share else ():
+            if wanted.get(result.trial.path) == result.trial:
+                result.save(self.folder)
         results = self._work_through(tasks, share)
         if share:
             share.finish(results)
@@ -45,7 +49,8 @@ class Evaluation:
 
     def report(self) -> None:
         """On the results that are there, running nothing."""
-        self._fetched_share()
+        for result in share.fetch() if (share := self._share()) else ():
+            result.save(self.folder)
         if not (results := all_results(self.folder)):
             shared = f" or in MLflow under {self.share}" if self.share else ""
             raise BadInputError(f"There are no results in {self.folder}{shared}.")
@@ -58,14 +63,12 @@ class Evaluation:
         except OSError as error:
             raise BadInputError(f"Can't write to {self.folder}: {error.strerror}.") from error
 
-    def _fetched_share(self) -> "Share | None":
+    def _share(self) -> "Share | None":
         if self.share is None:
             return None
         from evidesk_simulator.evaluation.tracking import Share  # MLflow takes seconds to import.
 
-        share = Share(self.settings, self.share, self.shard and "/".join(map(str, self.shard)), self.folder)
-        share.fetch()
-        return share
+        return Share(self.settings, self.share, self.shard and "/".join(map(str, self.shard)), self.folder)
 
     def _work_through(self, tasks: Sequence[Task], share: "Share | None") -> list[Result]:
         saved = [saved_result(self.folder, task.trial) for task in tasks]

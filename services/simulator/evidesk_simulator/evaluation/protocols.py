@@ -64,7 +64,7 @@ def _predictions(steps: list[list[Training]], predict: Predict) -> list[list[tup
     for step in steps:
         for shown, training in enumerate(step):
             shown_after[training].append(shown)
-    found = {}
+    found: dict[tuple[int, Training], tuple[Floats, float]] = {}
     for training, documents in shown_after.items():
         scores, threshold = predict(training, documents)
         found |= {(shown, training): (each, threshold) for shown, each in zip(documents, scores, strict=True)}

@@ -6,11 +6,12 @@ from typing import TypeVar
 
 import numpy as np
 from pydantic import BaseModel
+from scipy.stats import bootstrap
 
 from evidesk.metrics import documents_needed
 from evidesk_simulator.evaluation.contestants import NAMES
 from evidesk_simulator.evaluation.published import Published, published
-from evidesk_simulator.evaluation.results import Experiment, Metrics, Result, digest
+from evidesk_simulator.evaluation.results import Experiment, Metrics, Result, Trial, digest
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -58,11 +59,11 @@ class Summary(BaseModel):
 def summarise(results: Sequence[Result], context: Sequence[Result] = ()) -> list[Summary]:
     """µ's baseline may come from `context`, and from its static results as well as its interactive ones."""
     baselines = _grouped(
-        (r for r in (*context, *results) if _is_baseline(r)), lambda result: result.trial.data
+        (r for r in (*context, *results) if _is_baseline(r)), lambda result: _setting(result.trial)
     )
     baseline_rates = {
-        data: _mean([result.metrics for result in {r.trial.seed: r for r in found}.values()])["error_rate"]
-        for data, found in baselines.items()
+        setting: _mean([result.metrics for result in {r.trial.seed: r for r in found}.values()])["error_rate"]
+        for setting, found in baselines.items()
     }
     summaries = []
     for experiment, found in _grouped(results, lambda result: result.trial.experiment).items():
@@ -77,11 +78,12 @@ def summarise(results: Sequence[Result], context: Sequence[Result] = ()) -> list
 
 
 def paired_interval(differences: Sequence[float]) -> tuple[float, float]:
-    random = np.random.default_rng(0)
-    values = np.asarray(differences)
-    means = [values[random.integers(len(values), size=len(values))].mean() for _ in range(RESAMPLES)]
-    low, high = np.percentile(means, [2.5, 97.5])
-    return float(low), float(high)
+    found = bootstrap([differences], np.mean, n_resamples=RESAMPLES, batch=500, method="percentile", rng=0)
+    return float(found.confidence_interval.low), float(found.confidence_interval.high)
+
+
+def _setting(trial: Trial) -> str:
+    return f"{trial.data} {trial.experiment.topic_left_out}"
 
 
 def _is_baseline(result: Result) -> bool:
@@ -120,9 +122,11 @@ def _topic(results: Sequence[Result], baseline_rates: Mapping[str, float]) -> To
     trial = min(results, key=lambda result: result.trial.seed).trial
     seeds = [result for result in results if result.trial.data == trial.data]
     metrics = _mean([result.metrics for result in seeds])
-    if seeds[0].curve and trial.data in baseline_rates and trial.model != MU_BASELINE:
+    if seeds[0].curve and _setting(trial) in baseline_rates and trial.model != MU_BASELINE:
         rates = ([step["error_rate"] for step in result.curve] for result in seeds)
-        metrics["mu"] = float(np.mean([documents_needed(each, baseline_rates[trial.data]) for each in rates]))
+        metrics["mu"] = float(
+            np.mean([documents_needed(each, baseline_rates[_setting(trial)]) for each in rates])
+        )
     curve = [_mean(step) for step in zip(*(result.curve for result in seeds), strict=True)]
     return TopicSummary(
         data=trial.data, documents=trial.documents, seeds=len(seeds), metrics=metrics, curve=curve

@@ -48,16 +48,15 @@ class Share:
         self._there: dict[Path, Result] = {}
         self._run_id: str | None = None
 
-    def fetch(self) -> None:
-        """The newest of each result replaces the folder's. A shard fetches only its own earlier work."""
+    def fetch(self) -> list[Result]:
+        """The newest of each result. A shard fetches only its own earlier work."""
         with mlflow_client(self._settings) as client:
             for run in self._runs(client):
                 if client.list_artifacts(run.info.run_id):
                     with TemporaryDirectory() as scratch:
                         client.download_artifacts(run.info.run_id, RESULTS, scratch)
                         self._there |= {result.trial.path: result for result in all_results(Path(scratch))}
-        for result in self._there.values():
-            result.save(self._folder)
+        return list(self._there.values())
 
     def offer(self, result: Result) -> None:
         """An outage doesn't stop the work: `finish` tries again."""
