@@ -1,0 +1,1 @@
+"""Many synthetic checkers at once. `docs/simulator.md` says what they do and what is measured."""

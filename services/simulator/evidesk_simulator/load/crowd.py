@@ -1,0 +1,93 @@
+"""Sets many checkers up, lets them work, and checks their ledgers."""
+
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Self
+
+from evidesk.client import Client
+from evidesk.corpora.gold import GoldTopic
+from evidesk_simulator.load.checker import Checker
+from evidesk_simulator.load.plan import Plan
+from evidesk_simulator.load.report import Audit, Report, summarise
+from evidesk_simulator.load.tally import Tally
+from evidesk_simulator.staging import Progress, enrol, patiently, quietly, stage_topic, synthetic_names
+
+
+class Crowd:
+    """Checkers share topics as teams, so a topic is encoded once. Each has their own labels and model."""
+
+    def __init__(
+        self,
+        admin: Client,
+        topics: Sequence[GoldTopic],
+        model: str | None,
+        plan: Plan,
+        progress: Progress = quietly,
+    ) -> None:
+        self.plan = plan
+        self._progress = progress
+        self._stop = threading.Event()
+        self.topics = [
+            stage_topic(admin, gold, model, plan.documents_per_checker) for gold in topics[: plan.checkers]
+        ]
+        self.checkers: list[Checker] = []
+        for number, name in enumerate(synthetic_names(plan.checkers)):
+            topic = self.topics[number % len(self.topics)]
+            self.checkers.append(Checker(admin.url, enrol(admin, topic, name), name, number, topic, plan))
+            progress("Making accounts", number + 1, plan.checkers)
+        documents = [document for topic in self.topics for document in topic.documents]
+        for done, document in enumerate(documents):
+            progress("Encoding documents", done, len(documents))
+            patiently(admin.wait_for_suggestions, document.id)
+        progress("Encoding documents", len(documents), len(documents))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for checker in self.checkers:
+            checker.client.close()
+
+    def work(self, seconds: float | None = None, checkers: int | None = None) -> Report:
+        """The plan's whole load, or a step of it: its first `checkers`, for `seconds`."""
+        seconds, working = seconds or self.plan.duration, self.checkers[:checkers]
+        for checker in working:
+            checker.tally = Tally()
+        self._stop.clear()
+        start = time.monotonic()
+        pool = ThreadPoolExecutor(len(working))
+        try:
+            shifts = [pool.submit(checker.work, start, start + seconds, self._stop) for checker in working]
+            while wait(shifts, timeout=1).not_done:
+                self._progress("Working", round(min(time.monotonic() - start, seconds)), round(seconds))
+        finally:
+            self._stop.set()
+            pool.shutdown(wait=False)
+        for shift in shifts:
+            shift.result()
+        self._progress("Working", round(seconds), round(seconds))
+        tallies = [checker.tally for checker in working]
+        return summarise(self.plan, self.topics, tallies, min(seconds, time.monotonic() - start))
+
+    def stop(self) -> None:
+        """Ends `work` early, from another thread."""
+        self._stop.set()
+
+    def audit(self) -> Audit:
+        """Waits for every model to catch up, and then holds the gateway to what it acknowledged."""
+        started = time.monotonic()
+        behind = 0
+        for checker in self.checkers:
+            checker.tally = Tally()
+        for done, checker in enumerate(self.checkers, 1):
+            behind += not checker.catch_up(started + self.plan.patience)
+            self._progress("Waiting for models", done, len(self.checkers))
+        seconds = time.monotonic() - started
+        faults = []
+        for done, checker in enumerate(self.checkers, 1):
+            faults += [f"{checker.name}: {fault}" for fault in checker.ledger.faults(checker.client)]
+            self._progress("Checking ledgers", done, len(self.checkers))
+        causes = sorted({cause for checker in self.checkers for cause in checker.tally.errors})
+        return Audit(sum(len(checker.ledger) for checker in self.checkers), faults, seconds, behind, causes)
