@@ -3,8 +3,8 @@ from evidesk.jobs.owed import Kind, Queue
 from evidesk.jobs.runner import Handler, Runner
 from evidesk.jobs.worker import run_worker, warm_up
 from evidesk.models.pool import ModelPool
-from evidesk.segmentation import segment
 from evidesk.settings import Settings
+from evidesk_ingest import extract
 from evidesk_ingest.encoding_job import Encoder
 from evidesk_ingest.extraction_job import Extraction, mark_failed
 
@@ -15,5 +15,5 @@ def work(settings: Settings, queue: Queue) -> None:
     handlers = {Kind.EXTRACT: Handler(Extraction(settings), mark_failed), Kind.ENCODE: Handler(encoder)}
     if queue == Queue.INGEST:
         warm_up(encoder.warm_up)
-        segment("NLTK loads on first use. That takes a second or two.")
+        warm_up(extract.warm_up)
     run_worker(settings, Runner(database, queue, handlers, settings.lease_seconds))
