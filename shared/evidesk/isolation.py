@@ -71,7 +71,8 @@ def run_isolated(
 
 class _Child:
     def __init__(self) -> None:
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("EVIDESK_")}
+        secret = ("EVIDESK_", "MLFLOW_")
+        environment = {name: value for name, value in os.environ.items() if not name.startswith(secret)}
         environment |= dict.fromkeys(("OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS"), "1")
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "evidesk.isolated"],

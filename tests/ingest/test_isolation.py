@@ -15,6 +15,7 @@ from evidesk.isolation import run_isolated, stop_children
 def _children_find_the_parsers(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
     monkeypatch.setenv("EVIDESK_SECRET", "hunter2")
+    monkeypatch.setenv("MLFLOW_TRACKING_PASSWORD", "hunter2")
     stop_children()
     yield
     stop_children()

@@ -13,7 +13,7 @@ def echo(content, progress, suffix=""):
     return {
         "text": content.decode() + suffix,
         "pid": os.getpid(),
-        "settings": os.environ.get("EVIDESK_SECRET"),
+        "settings": os.environ.get("EVIDESK_SECRET") or os.environ.get("MLFLOW_TRACKING_PASSWORD"),
     }
 
 
