@@ -11,8 +11,11 @@ class Service(StrEnum):
     TRAINER = "trainer"
 
 
-QUEUES = {Service.INGEST: ("ingest", "ingest-slow"), Service.TRAINER: ("train", "train-slow", "registry")}
-BACKGROUND_QUEUES = ("ingest-slow", "train-slow", "registry")
+QUEUES = {
+    Service.INGEST: ("ingest", "ingest-slow", "encode-slow"),
+    Service.TRAINER: ("train", "train-slow", "registry"),
+}
+BACKGROUND_QUEUES = ("ingest-slow", "encode-slow", "train-slow", "registry")
 
 
 def serve_command(service: Service, *options: str) -> list[str]:

@@ -44,7 +44,7 @@ def check_parts(settings: Settings, database: Database) -> list[Part]:
         mlflow = pool.submit(answers, settings.mlflow_url, "/health")
     up = {
         "broker": broker.result(),
-        "ingest": {Queue.INGEST, Queue.INGEST_SLOW} <= alive,
+        "ingest": {Queue.INGEST, Queue.INGEST_SLOW, Queue.ENCODE_SLOW} <= alive,
         "trainer": {Queue.TRAIN, Queue.TRAIN_SLOW, Queue.REGISTRY} <= alive,
         "predictor": predictor.result(),
         "mlflow": mlflow.result(),

@@ -55,4 +55,4 @@ def training_queue(model: str) -> Queue:
 
 
 def encoding_queue(sentence_count: int) -> Queue:
-    return Queue.INGEST if sentence_count <= 400 else Queue.INGEST_SLOW
+    return Queue.INGEST if sentence_count <= 400 else Queue.ENCODE_SLOW

@@ -22,6 +22,7 @@ class Kind(StrEnum):
 class Queue(StrEnum):
     INGEST = "ingest"
     INGEST_SLOW = "ingest-slow"
+    ENCODE_SLOW = "encode-slow"
     TRAIN = "train"
     TRAIN_SLOW = "train-slow"
     REGISTRY = "registry"
@@ -65,6 +66,7 @@ def ask_for(
                 "priority": case((waits_already & (Job.priority < priority), Job.priority), else_=priority),
                 "due_at": case((waits_already, Job.due_at), else_=event.due_at),
                 "sent_at": case((waits_already, Job.sent_at), else_=event.due_at),
+                "asked_at": case((Job.failed, time.time()), else_=Job.asked_at),
                 "request_id": request_id.get(),
                 "tries": 0,
                 "failed": False,

@@ -8,7 +8,7 @@ import requests
 from mlflow import MlflowClient
 from mlflow.exceptions import MlflowException
 
-from evidesk.errors import BadInputError, UnavailableError
+from evidesk.errors import UnavailableError
 from evidesk.settings import Settings
 
 _CLIENT_DEFAULTS = {
@@ -23,7 +23,7 @@ _CLIENT_DEFAULTS = {
 @contextmanager
 def mlflow_client(settings: Settings) -> Iterator[MlflowClient]:
     if settings.mlflow_url is None:
-        raise BadInputError("No MLflow server is known: start `evidesk up`, or set EVIDESK_MLFLOW_URL.")
+        raise UnavailableError("No MLflow server is known: start `evidesk up`, or set EVIDESK_MLFLOW_URL.")
     for name, value in _CLIENT_DEFAULTS.items():
         os.environ.setdefault(name, value)
     try:
