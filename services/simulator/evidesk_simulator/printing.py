@@ -75,7 +75,7 @@ def audit_lines(audit: Audit) -> str:
     caught_up = [f"Every model had caught up {audit.catch_up_seconds:.0f} s after the end."]
     if audit.checkers_behind:
         caught_up = [
-            f"{audit.checkers_behind} checkers were still behind {audit.catch_up_seconds:.0f} s after the end.",
+            f"{audit.checkers_behind} checkers were behind {audit.catch_up_seconds:.0f} s after the end.",
             *_listed(audit.causes),
         ]
     verdict = f"{len(audit.faults)} faults" if audit.faults else "none lost or doubled"

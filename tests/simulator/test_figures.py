@@ -1,0 +1,34 @@
+from rich.cells import cell_len
+
+from evidesk.corpora import GoldDocument, GoldTopic
+from evidesk.metrics import Confusion
+from evidesk_simulator.load.crowd import Crowd
+from evidesk_simulator.load.plan import Plan
+from evidesk_simulator.load.report import Latency
+from evidesk_simulator.printing import replay_table
+from evidesk_simulator.replay import Assessed
+
+
+def test_percentiles_are_times_that_were_measured():
+    assert Latency.of([number / 1000 for number in range(1, 201)]) == Latency(200, 100, 190, 198, 200)
+
+
+def test_the_table_pools_its_rows_and_fits_80_columns_whatever_the_titles():
+    titles = ["A very long title\nthat goes\x1b[2J on and on", "東京" * 20]
+    counts = [Confusion(1, 3, 0, 10), Confusion(2, 0, 3, 10)]
+    lines = replay_table([Assessed(title, 1, count) for title, count in zip(titles, counts, strict=True)])
+    assert {cell_len(line) for line in lines.splitlines()} == {80} and "\x1b" not in lines
+    assert lines.splitlines()[-1].split()[2:] == ["6", "0.50", "0.50", "0.50", "1.00", "6"]
+
+
+def test_mistakes_flip_labels_and_a_short_topic_is_filled_with_copies(admin):
+    gold = GoldTopic(
+        "t", "Trees cool cities", (GoldDocument("Trees", ("Trees cool.", "Noon."), frozenset({0})),)
+    )
+    plan = Plan(checkers=1, duration=3, reading_time=0.05, finish_every=1e6, mistakes=1)
+    with Crowd(admin, [gold], None, plan) as crowd:
+        report = crowd.work()
+        [checker] = crowd.checkers
+        original, copy = checker.topic.documents
+        assert [label.evidence for label in checker.client.labels(original.id)] == [False, True]
+    assert copy.is_copy and copy.id != original.id and report.accuracy["documents"] == 1
