@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from evidesk.errors import BadInputError
+from evidesk.errors import EvideskError
 from evidesk.models.bert import BertScorer
 from tests.support import corpora
 from tests.support.tiny_models import tiny_base, tiny_bert
@@ -137,5 +137,5 @@ def test_each_argument_topic_is_left_out_of_its_own_pre_training(evaluate, tmp_p
     ],
 )
 def test_a_wrong_request_gets_its_cause(evaluate, gold, arguments, message):
-    with pytest.raises(BadInputError, match=message):
+    with pytest.raises(EvideskError, match=message):
         evaluate(f"gold.jsonl {arguments}")
