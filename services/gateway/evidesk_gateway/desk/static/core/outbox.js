@@ -12,9 +12,10 @@ const STATE_PATHS = { finished: "finish", set_aside: "set-aside" };
 const RETRY_MS = { first: 500, longest: 5000 };
 
 let sending = null;
-let retry = { timer: 0, delay: RETRY_MS.first };
+const retry = { timer: 0, delay: RETRY_MS.first };
 
 export const isLabel = (entry) => entry.index !== undefined;
+export const isClosed = (state) => state in STATE_PATHS;
 const target = (entry) => `${entry.documentId}/${entry.index}`;
 
 /** Oldest first. One that can't be sent as it is has `conflict` or `refused`. */
@@ -29,7 +30,10 @@ export function unsaved(documentId) {
 
 export function send(change) {
   const order = Math.max(Date.now(), (unsaved().at(-1)?.order ?? 0) + 1);
-  store({ ...change, order, key: ownKey(`outbox:${newKey()}`) });
+  const entry = { ...change, order, key: ownKey(`outbox:${newKey()}`) };
+  localStorage.setItem(entry.key, JSON.stringify(entry));
+  emit("decided", change);
+  emit("outbox", "stored");
   flush();
 }
 
@@ -52,9 +56,15 @@ export function flush() {
   sending ??= inOneTab(drain).finally(() => {
     sending = null;
     if (!nextEntry()) return;
-    retry = { timer: setTimeout(flush, retry.delay), delay: Math.min(2 * retry.delay, RETRY_MS.longest) };
+    flushIn(retry.delay);
+    retry.delay = Math.min(2 * retry.delay, RETRY_MS.longest);
   });
   return sending;
+}
+
+function flushIn(delay) {
+  clearTimeout(retry.timer);
+  retry.timer = setTimeout(flush, delay);
 }
 
 /** Plain HTTP has no locks. Two tabs may then send the same entry, which the gateway takes as a retry. */
@@ -85,7 +95,7 @@ function nextEntry() {
 
 function writeState({ documentId, before, after }) {
   const path = (state) => `/documents/${documentId}/${STATE_PATHS[state]}`;
-  return after in STATE_PATHS ? post(path(after)) : remove(path(before));
+  return isClosed(after) ? post(path(after)) : remove(path(before));
 }
 
 function store(entry) {
@@ -99,8 +109,7 @@ addEventListener("online", flush);
 addEventListener("storage", (event) => {
   if (!event.key?.startsWith(ownKey("outbox:"))) return;
   // The tab that stored it may close before it is sent.
-  clearTimeout(retry.timer);
-  retry.timer = setTimeout(flush, RETRY_MS.longest);
+  flushIn(RETRY_MS.longest);
   const wasStuck = /"(conflict|refused)":/.test(event.oldValue);
   emit("outbox", event.newValue ? "stored" : wasStuck ? "discarded" : "saved");
 });

@@ -6,7 +6,6 @@ import { unsaved } from "../core/outbox.js";
 import { session } from "../core/session.js";
 import { h, live } from "./dom.js";
 import { bindKeys, keyButton, showKeys } from "./keys.js";
-import { count } from "./words.js";
 
 export function startBar() {
   const [place, saving, account] = [h(".place"), h(".saving"), h("nav", { "aria-label": "Account" })];
@@ -28,9 +27,10 @@ export function startBar() {
 
 function drawSaving(state) {
   if (!state) return null;
-  const changes = state.waiting ? count(state.waiting, "unsaved change") : "All saved";
-  if (!state.reachable) return h("span.state.warn", `Offline · ${changes}`);
-  return h(state.waiting ? "span.state.busy" : "span.state.good", changes);
+  const { waiting, reachable } = state;
+  const changes = waiting ? `${waiting} unsaved` : "All saved";
+  if (!reachable) return h("span.state.warn", `Offline · ${changes}`);
+  return h(waiting ? "span.state.busy" : "span.state.good", changes);
 }
 
 const drawAccount = (account) =>

@@ -1,6 +1,6 @@
 import { button, fill, h } from "./dom.js";
 
-const SHOWN_MS = 7000;
+const SHOWN_MS = 4500;
 const element = document.getElementById("toast");
 let timer;
 
@@ -8,9 +8,9 @@ let timer;
 export function toast(text, { error = false, undo } = {}) {
   const clear = () => fill(element);
   clearTimeout(timer);
-  if (!error) timer = setTimeout(clear, SHOWN_MS);
+  if (!error) timer = setTimeout(clear, undo ? 2 * SHOWN_MS : SHOWN_MS);
   fill(element, h(error ? ".message.bad" : ".message", h("p", text),
-    undo && button("Undo", () => (clear(), undo()), { class: "plain" }),
+    undo && button("Undo", undo, { class: "plain" }),
     error && button("Dismiss", clear, { class: "plain" }),
   ));
 }

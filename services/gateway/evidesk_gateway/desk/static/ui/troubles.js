@@ -2,7 +2,7 @@
 
 import { on } from "../core/events.js";
 import { discard, insist, unsaved } from "../core/outbox.js";
-import { placeOf } from "../core/router.js";
+import { placeOf, redraw } from "../core/router.js";
 import { button, h, live } from "./dom.js";
 import { count, labelName } from "./words.js";
 
@@ -42,5 +42,11 @@ const drawRefused = (entries) =>
     h("strong", `${count(entries.length, "change")} could not be saved.`),
     excerpt(entries[0]),
     h("p", entries[0].refused),
-    h(".buttons", button("Discard", () => discard(entries)), button("Try again", () => entries.forEach(insist))),
+    h(".buttons",
+      button("Discard", () => {
+        discard(entries);
+        redraw(); // The document has gone, or the checker's role has changed.
+      }),
+      button("Try again", () => entries.forEach(insist)),
+    ),
   );

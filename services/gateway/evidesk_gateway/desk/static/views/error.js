@@ -1,5 +1,6 @@
-import { ApiError } from "../core/api.js";
+import { ApiError, get } from "../core/api.js";
 import { on } from "../core/events.js";
+import { poll } from "../core/poll.js";
 import { redraw } from "../core/router.js";
 import { button, h } from "../ui/dom.js";
 
@@ -7,7 +8,10 @@ const TITLES = { 0: "Evidesk can’t be reached", 403: "This isn’t open to you
 
 export function errorView(error, signal) {
   if (!(error instanceof ApiError)) console.error(error);
-  on("reachable", (reachable) => reachable && redraw(), signal);
+  if (error.status === 0) {
+    on("reachable", (reachable) => reachable && redraw(), signal);
+    poll(signal, () => get("/me"));
+  }
   const title = TITLES[error.status] ?? "This page didn’t load";
   return {
     title,

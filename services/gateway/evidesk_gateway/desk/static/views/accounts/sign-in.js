@@ -1,6 +1,8 @@
+import { redraw } from "../../core/router.js";
 import { session, signIn } from "../../core/session.js";
 import { h } from "../../ui/dom.js";
 import { form, input, submitButton } from "../../ui/forms.js";
+import { toast } from "../../ui/toast.js";
 
 export function signInView({ problem }) {
   return {
@@ -26,8 +28,12 @@ export async function linkView({ id: code }) {
   try {
     await signIn({ code });
   } catch (error) {
-    if (error.temporary) history.replaceState(null, "", address);
-    if (error.temporary || session.account) throw error;
-    return signInView({ problem: error.message });
+    if (error.temporary) {
+      history.replaceState(null, "", address);
+      throw error;
+    }
+    if (!session.account) return signInView({ problem: error.message });
+    toast(`${error.message} You are still signed in as ${session.account.name}.`);
+    redraw();
   }
 }

@@ -1,4 +1,4 @@
-import { API, get } from "../../core/api.js";
+import { get } from "../../core/api.js";
 import { on } from "../../core/events.js";
 import { poll } from "../../core/poll.js";
 import { setQuery } from "../../core/router.js";
@@ -6,9 +6,8 @@ import { session } from "../../core/session.js";
 import { empty, fill, h, live, section } from "../../ui/dom.js";
 import { checkbox, toggle } from "../../ui/forms.js";
 import { conclusionEditor } from "./conclusion.js";
+import { exportLinks } from "./exports.js";
 import { passageCard } from "./passage.js";
-
-const FORMATS = { html: "Report", md: "Markdown", xlsx: "Excel", csv: "CSV", jsonl: "JSONL" };
 
 export function boardTab(topic, { query, signal }) {
   const mayEdit = topic.role !== "viewer";
@@ -34,8 +33,7 @@ export function boardTab(topic, { query, signal }) {
   });
   function showScope() {
     filter.hidden = scope !== "team";
-    fill(exports, h("span.muted", "Export"), Object.entries(FORMATS).map(([format, label]) =>
-      h("a", { href: `${API}/topics/${topic.id}/export?${new URLSearchParams({ format, scope })}`, download: true }, label)));
+    fill(exports, exportLinks(topic.id, scope));
   }
   const scopes = toggle("Whose evidence", { mine: "Mine", team: "Team" }, scope, (chosen) => {
     scope = chosen;

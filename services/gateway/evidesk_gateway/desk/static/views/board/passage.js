@@ -1,10 +1,10 @@
-import { send } from "../../core/outbox.js";
 import { placeOf } from "../../core/router.js";
 import { session } from "../../core/session.js";
 import { copy } from "../../ui/dialogs.js";
 import { action, facts, h, table, tag } from "../../ui/dom.js";
 import { capital, labelName } from "../../ui/words.js";
 import { originalLink, showDetails, sourceFacts, sourceFlags } from "../source.js";
+import { decide } from "../undo.js";
 
 export function passageCard(passage, source, scope, mayEdit) {
   const { quote, columns, page, votes } = passage;
@@ -38,6 +38,6 @@ const verdict = (vote) => `${vote.checker}: ${vote.evidence ? labelName(vote).to
 function setStance({ document_id, sentences }, vote, stance) {
   for (const { index, text } of sentences) {
     const before = { evidence: true, stance: vote.stance, note: vote.notes[index] ?? null };
-    send({ documentId: document_id, index, text, before, after: { ...before, stance } });
+    decide({ documentId: document_id, index, text, before, after: { ...before, stance } });
   }
 }

@@ -1,52 +1,29 @@
-// Finishing a document or setting it aside, and taking that back.
+// Finishing a document or setting it aside, and going on to the next.
 
-import { on } from "../../core/events.js";
-import { send } from "../../core/outbox.js";
-import { go, placeOf } from "../../core/router.js";
+import { go } from "../../core/router.js";
 import { confirm } from "../../ui/dialogs.js";
 import { toast } from "../../ui/toast.js";
 import { count, STATES } from "../../ui/words.js";
 import { nextDocument } from "../topic/queue.js";
+import { undo } from "../undo.js";
 import { undecided } from "./marks.js";
-
-/** The closing that led to the page on screen: `{led, undo}`, with that page's address. */
-let last = null;
-
-const here = () => location.hash.split("?")[0];
-
-export function undoClosing() {
-  if (last?.led !== here()) return false;
-  last.undo();
-  return true;
-}
 
 export function closingCommands(reader) {
   const { source, topic, decisions, cursor, signal } = reader;
 
   async function close(state) {
-    if (decisions.state !== state) decisions.setState(state);
-    const [place, documentId, text] = [placeOf(source.id, cursor.index), source.id, source.title];
-    const closing = { led: here(), undo };
-    function undo() {
-      if (last === closing) last = null;
-      if (signal.aborted) send({ documentId, text, before: state, after: "reading" });
-      else decisions.setState("reading");
-      toast(`Reopened “${text}”.`);
-      go(place);
-    }
-    last = closing;
-
+    const step = decisions.state !== state && decisions.setState(state, cursor.index);
     let then = "";
     try {
       const next = await nextDocument(topic.id);
       if (signal.aborted || decisions.state !== state) return;
       if (!next) then = " That was the last one in the queue.";
-      go((closing.led = next ?? `#/topics/${topic.id}/evidence`));
+      go(next ?? `#/topics/${topic.id}/evidence`);
     } catch (error) {
       if (!error.temporary) throw error;
       then = " The next document can be opened when the connection is back.";
     }
-    toast(`${STATES[state]}: “${text}”.${then}`, { undo });
+    toast(`${STATES[state]}: “${source.title}”.${then}`, { undo: step && (() => undo({ step })) });
   }
 
   async function finish() {
@@ -58,7 +35,5 @@ export function closingCommands(reader) {
     else if (answer === false) cursor.moveTo(open[0]);
   }
 
-  return { finish, setAside: () => close("set_aside"), reopen: () => decisions.setState("reading") };
+  return { finish, setAside: () => close("set_aside"), reopen: () => decisions.setState("reading", cursor.index) };
 }
-
-on("account", () => (last = null));

@@ -7,7 +7,8 @@ import { textarea } from "../../ui/forms.js";
 import { toast } from "../../ui/toast.js";
 import { withHeaders } from "../../ui/words.js";
 import { topicKeys } from "../topic/frame.js";
-import { closingCommands, undoClosing } from "./closing.js";
+import { undo } from "../undo.js";
+import { closingCommands } from "./closing.js";
 import { undecided } from "./marks.js";
 
 export const movingOn = {
@@ -25,10 +26,11 @@ export function readerCommands(reader) {
   /** Past the last suggestion it starts again from the other end. */
   function jump(forwards) {
     const [open, from] = [undecided(reader), cursor.origin()];
-    if (!open.length) return toast(mayEdit && !reader.decisions.isClosed
-      ? "No undecided suggestions. Mark what the model missed, then finish with F."
-      : "No undecided suggestions.");
-    cursor.moveTo(forwards ? (open.find((index) => index > from) ?? open[0]) : (open.findLast((index) => index < from) ?? open.at(-1)));
+    const advice = mayEdit && !reader.decisions.isClosed ? " Mark what the model missed, then finish with F." : "";
+    if (!suggestions.scores) toast("The suggestions haven’t arrived yet. You can read and mark meanwhile.");
+    else if (!open.length) toast(`No undecided suggestions.${advice}`);
+    else if (forwards) cursor.moveTo(open.find((index) => index > from) ?? open[0]);
+    else cursor.moveTo(open.findLast((index) => index < from) ?? open.at(-1));
   }
 
   return {
@@ -46,7 +48,7 @@ export function readerCommands(reader) {
 function labellingCommands(reader) {
   const { source, decisions, cursor } = reader;
 
-  function decide(fields) {
+  function label(fields) {
     const { index } = cursor;
     decisions.label(index, fields);
     const next = fields && movingOn.isOn ? undecided(reader).find((other) => other > index) : undefined;
@@ -54,36 +56,30 @@ function labellingCommands(reader) {
   }
 
   function toggleStance(stance) {
-    decide({ evidence: true, stance: decisions.labels.get(cursor.index)?.stance === stance ? null : stance });
+    label({ evidence: true, stance: decisions.labels.get(cursor.index)?.stance === stance ? null : stance });
   }
 
   function note() {
     const { index } = cursor;
-    const label = decisions.labels.get(index);
+    const current = decisions.labels.get(index);
     const save = ({ note }) => {
-      if (label || note.trim()) decisions.label(index, { note: note.trim() || null });
+      if (current || note.trim()) decisions.label(index, { note: note.trim() || null });
     };
     return ask("Note", [
       h("blockquote.excerpt", { dir: "auto" }, withHeaders(source.sentences[index])),
-      textarea("Your note", "note", { class: "short", rows: 3, maxlength: 10_000, autofocus: true }, label?.note),
-      h("p.muted", label ? "" : "A note also accepts the sentence. ", "Enter saves, and Shift+Enter starts a new line."),
+      textarea("Your note", "note", { class: "short", rows: 3, maxlength: 10_000, autofocus: true }, current?.note),
+      h("p.muted", current ? "" : "A note also accepts the sentence. ", "Enter saves, and Shift+Enter starts a new line."),
     ], save);
   }
 
-  function undo() {
-    const index = decisions.undo();
-    if (index !== undefined) cursor.moveTo(index);
-    else if (!undoClosing()) toast("Nothing to undo.");
-  }
-
   return {
-    accept: () => decide({ evidence: true }),
-    reject: () => decide({ evidence: false, stance: null }),
+    accept: () => label({ evidence: true }),
+    reject: () => label({ evidence: false, stance: null }),
     supports: () => toggleStance("supports"),
     contradicts: () => toggleStance("contradicts"),
-    clear: () => decide(null),
+    clear: () => label(null),
     note,
-    undo,
+    undo: () => undo({ reader }),
     ...closingCommands(reader),
   };
 }

@@ -1,25 +1,27 @@
 import { on } from "../../core/events.js";
 import { readLabels, sameLabel } from "../../core/labels.js";
 import { getOrKept, keep } from "../../core/offline.js";
-import { isLabel, send, unsaved } from "../../core/outbox.js";
-import { ownKey } from "../../core/session.js";
+import { isClosed, isLabel, unsaved } from "../../core/outbox.js";
+import { decide } from "../undo.js";
 
-/** What can be undone, by account and document. It outlives the view, so that a finish can be taken back. */
-const histories = new Map();
+/** The document, in the state that the outbox will leave it in. */
+export async function loadSource(id) {
+  const lastChange = unsaved(id).findLast((entry) => !isLabel(entry));
+  const source = await getOrKept(`/documents/${id}`);
+  return { ...source, state: lastChange?.after ?? source.state };
+}
 
-/** The checker's labels on one document, and how far they are with it. Fires `change` and `decided`. */
+/** The checker's labels on one document, and how far they are with it. Fires `change`. */
 export class Decisions extends EventTarget {
   labels = new Map();
   unsaved = new Set();
   #source;
-  #history;
   #changes = 0;
 
   constructor(source, signal) {
     super();
     this.#source = source;
-    const key = ownKey(source.id);
-    this.#history = histories.get(key) ?? histories.set(key, []).get(key);
+    on("decided", (change) => change.documentId === source.id && this.#show(change), signal);
     on("outbox", (what) => (what === "discarded" ? this.load() : this.#changed()), signal);
     // Another tab may have labelled meanwhile.
     document.addEventListener("visibilitychange", () => document.hidden || this.load(), { signal });
@@ -30,55 +32,46 @@ export class Decisions extends EventTarget {
   }
 
   get isClosed() {
-    return ["finished", "set_aside"].includes(this.state);
+    return isClosed(this.state);
   }
 
   async load() {
     const { id } = this.#source;
-    // An entry that is sent while the answer is on its way would be in neither.
-    const [waiting, changes] = [unsaved(id), this.#changes];
+    // Taken first: an entry that is sent while the answer is on its way would be in neither.
+    const [waiting, changes] = [unsaved(id).filter(isLabel), this.#changes];
     const saved = await getOrKept(`/documents/${id}/labels`, () => readLabels(id));
     if (changes !== this.#changes) return this.load();
     this.labels = new Map(saved);
-    for (const entry of [...waiting, ...unsaved(id)]) this.#apply(entry);
+    this.#applyLabels(waiting);
     this.#changed();
   }
 
   /** `fields` change the sentence's label and keep the rest of it. Null clears it. */
   label(index, fields) {
+    const { id, sentences } = this.#source;
     const before = this.labels.get(index) ?? null;
     const after = fields && { evidence: true, stance: null, note: null, ...before, ...fields };
-    if (sameLabel(before, after)) return;
-    this.#send({ index, before, after });
-    this.#history.push({ index, before });
+    if (!sameLabel(before, after)) decide({ documentId: id, index, text: sentences[index].text, before, after });
   }
 
-  setState(after) {
-    this.#send({ before: this.state, after });
+  /** `at` is the sentence that undo returns to. */
+  setState(after, at) {
+    return decide({ documentId: this.#source.id, text: this.#source.title, before: this.state, after }, at);
   }
 
-  /** Takes back the last label, and gives its sentence. */
-  undo() {
-    const { index, before } = this.#history.pop() ?? {};
-    if (index !== undefined) this.#send({ index, before: this.labels.get(index) ?? null, after: before });
-    return index;
-  }
-
-  #send(change) {
-    const { id, title, sentences } = this.#source;
-    send({ documentId: id, text: isLabel(change) ? sentences[change.index].text : title, ...change });
-    this.#apply(change);
+  #show(change) {
     this.#changes += 1;
-    if (isLabel(change)) keep(`/documents/${id}/labels`, [...this.labels]);
-    else keep(`/documents/${id}`, this.#source);
-    this.#changed();
-    this.dispatchEvent(new Event("decided"));
+    if (isLabel(change)) return this.#applyLabels([change]);
+    this.#source.state = change.after;
+    keep(`/documents/${this.#source.id}`, this.#source);
   }
 
-  #apply(change) {
-    if (!isLabel(change)) this.#source.state = change.after;
-    else if (change.after) this.labels.set(change.index, change.after);
-    else this.labels.delete(change.index);
+  #applyLabels(changes) {
+    for (const { index, after } of changes) {
+      if (after) this.labels.set(index, after);
+      else this.labels.delete(index);
+    }
+    keep(`/documents/${this.#source.id}/labels`, [...this.labels]);
   }
 
   #changed() {

@@ -23,16 +23,16 @@ export function drawHeading(source, mayEdit) {
 
 /** Stands in for the reader, and gives way to it when the source is ready. */
 export function notReadyView(source, topic, signal) {
-  const progress = h("progress", { "aria-label": "Reading the source in" });
+  const progress = h("progress", { value: source.progress, "aria-label": "Processing" });
   const askAgain = poll(signal, async () => {
     const now = await get(`/documents/${source.id}`);
-    if (now.progress) progress.value = now.progress;
+    progress.value = now.progress;
     if (now.status !== source.status && !signal.aborted) redraw();
     return now.status === "processing";
   });
   on("sources", askAgain, signal);
   const content = source.status === "failed"
     ? [h("p.problem", source.error), topic.role !== "viewer" && h(".actions", recoveries(source))]
-    : [h("p.lede", "This source is being read in. It opens here when it is ready."), progress];
+    : [h("p.lede", "This source is being processed. It opens here when it is ready."), progress];
   return { title: source.title, topic, element: h(".page.column", h("h1", source.title), content) };
 }

@@ -2,7 +2,7 @@
 
 import { labelName, percent } from "../../ui/words.js";
 
-const STRENGTHS = ["Not suggested", "Possible evidence", "Likely evidence", "Very likely evidence"];
+const STRENGTHS = ["Not suggested", "Weak suggestion", "Fair suggestion", "Strong suggestion"];
 
 /** Finishing a document decides against all that isn't marked in it. */
 export const openStrength = (index, decisions, suggestions) =>

@@ -1,6 +1,6 @@
 // Beside the text, or below it in a narrow window: the current sentence, the document and the model.
 
-import { get } from "../../core/api.js";
+import { get, post } from "../../core/api.js";
 import { placeOf } from "../../core/router.js";
 import { button, fill, h, live } from "../../ui/dom.js";
 import { checkbox } from "../../ui/forms.js";
@@ -15,7 +15,7 @@ import { LEVELS } from "./suggestions.js";
 const SIMILAR_PAUSE_MS = 350;
 
 export function readerPanel(reader, commands) {
-  const { topic, decisions, suggestions, mayEdit } = reader;
+  const { source, topic, decisions, suggestions, mayEdit } = reader;
   const command = (name, label, attributes) => keyButton(name, label, () => commands[name](), attributes);
   const sentence = sentenceCard(reader, command);
   const [tally, closing, model] = [h("p.tally"), h(".pairs.closing"), h(".model")];
@@ -27,16 +27,20 @@ export function readerPanel(reader, commands) {
   const showClosing = live(closing, (state) => state
     ? [button("Reopen", commands.reopen), command(state === "finished" ? "finish" : "setAside", "Read next", { class: "primary" })]
     : [command("setAside", "Set aside"), command("finish", "Finish", { class: "primary" })]);
-  const showModel = live(model, ({ notice, ...state }) => [modelStatus(state, topic, suggestions.refresh), notice && h("p.muted", notice)]);
+  const encodeAgain = () => post(`/documents/${source.id}/retry`).then(suggestions.refresh);
+  const showModel = live(model, ({ notice, isScored, ...state }) => [
+    modelStatus(state, topic, suggestions.refresh),
+    notice && h("p.muted", notice, " ", mayEdit && !isScored && button("Try again", encodeAgain, { class: "plain" })),
+  ]);
   let shownLevel;
 
   function update() {
     const accepted = [...decisions.labels.values()].filter((label) => label.evidence).length;
-    const left = decisions.isClosed ? STATES[decisions.state] : `${count(undecided(reader).length, "suggestion")} left`;
-    fill(tally, `${left} · ${accepted} accepted`);
+    const left = suggestions.scores ? `${count(undecided(reader).length, "suggestion")} left` : "No scores yet";
+    fill(tally, `${decisions.isClosed ? STATES[decisions.state] : left} · ${accepted} accepted`);
     if (mayEdit) showClosing(decisions.isClosed && decisions.state);
     if (shownLevel !== suggestions.level) level.value = shownLevel = suggestions.level;
-    showModel({ ...suggestions.model, notice: suggestions.notice });
+    showModel({ ...suggestions.model, notice: suggestions.notice, isScored: suggestions.scores !== null });
     sentence.update();
   }
 

@@ -7,7 +7,7 @@ import { bindKeys } from "../../ui/keys.js";
 import { speak } from "../../ui/toast.js";
 import { readerCommands } from "./commands.js";
 import { Cursor } from "./cursor.js";
-import { Decisions } from "./decisions.js";
+import { Decisions, loadSource } from "./decisions.js";
 import { addGutterButtons } from "./gutter.js";
 import { drawHeading, notReadyView } from "./heading.js";
 import { marginMap } from "./map.js";
@@ -17,12 +17,12 @@ import { Suggestions } from "./suggestions.js";
 import { DocumentText } from "./text.js";
 
 export async function readerView({ id, query, signal }) {
-  const source = await getOrKept(`/documents/${id}`);
+  const source = await loadSource(Number(id));
   const decisions = new Decisions(source, signal);
   const [topic] = await Promise.all([getOrKept(`/topics/${source.topic_id}`), decisions.load()]);
   if (source.status !== "ready") return notReadyView(source, topic, signal);
 
-  const text = new DocumentText(source.sentences);
+  const text = new DocumentText(source);
   const suggestions = new Suggestions(source, topic, signal);
   const cursor = new Cursor(text, signal);
   const reader = { source, topic, text, decisions, suggestions, cursor, signal, mayEdit: topic.role !== "viewer" };
@@ -39,7 +39,7 @@ export async function readerView({ id, query, signal }) {
   const showHeading = () => fill(heading, drawHeading(source, reader.mayEdit));
   const announce = () => speak(describe(cursor.index, decisions, suggestions));
   decisions.addEventListener("change", showMarks);
-  decisions.addEventListener("decided", announce);
+  on("decided", announce, signal);
   suggestions.addEventListener("change", showMarks);
   cursor.addEventListener("move", panel.update);
   cursor.addEventListener("move", announce);
@@ -49,7 +49,7 @@ export async function readerView({ id, query, signal }) {
   return {
     title: source.title,
     topic,
-    element: h(".reader", h("article", { lang: source.language }, heading, text.element), panel.element, map.element),
+    element: h(".reader", h("article", heading, text.element), panel.element, map.element),
     shown() {
       const asked = Number.parseInt(query.get("at"));
       const resumeAt = decisions.state === "reading" ? Math.max(0, ...decisions.labels.keys()) : 0;

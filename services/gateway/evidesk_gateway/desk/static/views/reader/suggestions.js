@@ -5,6 +5,8 @@ import { poll } from "../../core/poll.js";
 
 export const LEVELS = { fewest: -2, most: 2 };
 
+const odds = (probability) => probability / (1 - probability);
+
 /** The model's scores for one document, kept fresh. The old ones stay until there are new ones. Fires `change`. */
 export class Suggestions extends EventTarget {
   /** `{version, threshold, sentences}`, or null before any scores. */
@@ -27,12 +29,11 @@ export class Suggestions extends EventTarget {
     return this.scores?.sentences[index].score;
   }
 
-  /** 0 for a sentence that isn't suggested, else 1 to 3, by how far its score is above the threshold. */
+  /** 0 for a sentence that isn't suggested, else 1 to 3, a step for each doubling of the odds it needed. */
   strength(index) {
     if (!this.scores?.sentences[index].suggested) return 0;
-    const { threshold } = this.scores;
-    const margin = (this.score(index) - threshold) / (1 - threshold);
-    return margin > 0.5 ? 3 : margin > 0.2 ? 2 : 1;
+    const ratio = odds(this.score(index)) / odds(this.scores.threshold);
+    return ratio >= 4 ? 3 : ratio >= 2 ? 2 : 1;
   }
 
   async setLevel(wanted) {

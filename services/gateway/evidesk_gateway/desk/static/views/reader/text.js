@@ -9,17 +9,16 @@ const OWN_MARKER = /^(?:[^\p{L}\p{N}\s]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)]+|\[\
 
 /** The document as elements, one for each sentence. It is built once: marks only ever change classes. */
 export class DocumentText {
-  element = h(".text");
   #sentences;
   #nodes = [];
   #marks = [];
   #stretchOf = [];
   #isLazy;
 
-  constructor(sentences) {
+  constructor({ sentences, language }) {
     this.#sentences = sentences;
     this.#isLazy = sentences.length > LAID_OUT_AT_ONCE;
-    this.element.classList.toggle("lazy", this.#isLazy);
+    this.element = h(this.#isLazy ? ".text.lazy" : ".text", { lang: language });
     let stretch, block, lastPage;
     for (const sentence of sentences) {
       const previous = sentences[sentence.index - 1];

@@ -1,17 +1,20 @@
 import { newKey, post } from "../../core/api.js";
 import { emit } from "../../core/events.js";
+import { ask } from "../../ui/dialogs.js";
 import { button, h } from "../../ui/dom.js";
 import { form, submitButton, textarea } from "../../ui/forms.js";
-import { ask } from "../../ui/dialogs.js";
 import { toast } from "../../ui/toast.js";
 import { count } from "../../ui/words.js";
 
 const MOST_MEGABYTES = 50;
-const FIELD = "Links, one a line, or a text";
+const FIELD = "Paste links, or the text of a source";
 
-export function fileForm(file) {
-  // Said here, since a browser reports an upload that the gateway cuts short as a lost connection.
+/** Checks first what a browser would report only as a lost connection. */
+export async function fileForm(file) {
   if (file.size > MOST_MEGABYTES * 2 ** 20) throw new Error(`A file can be ${MOST_MEGABYTES} MB at most.`);
+  await file.slice(0, 1).arrayBuffer().catch(() => {
+    throw new Error("This can’t be opened. If it is a folder, add the files in it, or a ZIP of it.");
+  });
   const body = new FormData();
   body.append("file", file);
   return body;
@@ -79,7 +82,7 @@ async function addFiles(topicId, files) {
   for (const [at, file] of files.entries()) {
     toast(`Uploading ${file.name} (${at + 1} of ${files.length})…`);
     try {
-      added.push(...(await add(topicId, fileForm(file), newKey())));
+      added.push(...(await add(topicId, await fileForm(file), newKey())));
     } catch (error) {
       problems.push(`${file.name}: ${error.message}`);
     }

@@ -9,7 +9,7 @@ import { button, facts, h, live, tag } from "../../ui/dom.js";
 import { textarea } from "../../ui/forms.js";
 import { bindKeys, keyButton } from "../../ui/keys.js";
 import { toast } from "../../ui/toast.js";
-import { undoClosing } from "../reader/closing.js";
+import { undo } from "../undo.js";
 import { acceptDrops } from "./add-sources.js";
 import { progressFacts } from "./progress.js";
 import { nextDocument } from "./queue.js";
@@ -41,7 +41,7 @@ export const topicView = (tab) => async (visit) => {
     tabs(topic.id),
     await tab(topic, visit),
   );
-  bindKeys({ ...topicKeys(topic.id), read, undo: undoClosing }, visit.signal);
+  bindKeys({ ...topicKeys(topic.id), read, undo }, visit.signal);
   if (topic.role !== "viewer") acceptDrops(topic.id, visit.signal);
   return { title: topic.claim, element };
 };

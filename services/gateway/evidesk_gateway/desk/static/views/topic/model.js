@@ -7,6 +7,14 @@ import { toast } from "../../ui/toast.js";
 import { moment } from "../../ui/words.js";
 import { modelStatus } from "../model-status.js";
 
+const LEARNING = {
+  labels: "Retrains after each label.",
+  "finished documents": "Retrains when you finish a document.",
+  nothing: "Doesn’t learn from you.",
+};
+
+const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));
+
 export async function modelTab(topic, { signal }) {
   const path = `/topics/${topic.id}`;
   const [status, versions] = [h("div"), h("div")];
@@ -48,7 +56,7 @@ function modelChoice(topic, models) {
     h("label.check.option",
       h("input", { type: "radio", name: "model", value: name, checked: name === topic.model, disabled: !isOwner || Boolean(unavailable) }),
       h("span", h("strong", name), ` ${summary}`,
-        h("small", unavailable ?? (learns_from === "nothing" ? "Doesn’t learn from you." : `Learns from ${learns_from}.`))),
+        h("small", unavailable ? withCode(unavailable) : LEARNING[learns_from])),
     );
   async function change(values) {
     await patch(`/topics/${topic.id}`, values);

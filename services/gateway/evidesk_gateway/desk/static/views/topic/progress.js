@@ -6,7 +6,7 @@ export function progressFacts({ documents, finished, set_aside, processing, fail
   return [
     `${finished} of ${count(documents, "source")} finished`,
     set_aside && `${set_aside} set aside`,
-    processing && `${processing} being read in`,
+    processing && `${processing} processing`,
     failed && `${failed} failed`,
     `${count(evidence, "sentence")} accepted`,
   ];

@@ -1,5 +1,5 @@
 import { get } from "../../core/api.js";
-import { isLabel, unsaved } from "../../core/outbox.js";
+import { isClosed, isLabel, unsaved } from "../../core/outbox.js";
 import { placeOf } from "../../core/router.js";
 
 /** The reading queue, less what was closed here and hasn't been saved yet. */
@@ -7,7 +7,7 @@ export async function readQueue(topicId) {
   const changes = unsaved();
   const queue = await get(`/topics/${topicId}/queue`);
   const states = new Map(changes.filter((entry) => !isLabel(entry)).map((entry) => [entry.documentId, entry.after]));
-  return { ...queue, items: queue.items.filter(({ id }) => (states.get(id) ?? "reading") === "reading") };
+  return { ...queue, items: queue.items.filter(({ id }) => !isClosed(states.get(id))) };
 }
 
 /** The address of the most promising document, if there is one. */

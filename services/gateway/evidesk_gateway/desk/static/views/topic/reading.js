@@ -46,7 +46,7 @@ export function readingTab(topic, { query, signal }) {
 function drawQueue(topic, { items, notice, progress }) {
   const link = (tab, label) => h("a", { href: `#/topics/${topic.id}/${tab}` }, label);
   if (items.length) return [notice && h("p.muted", notice), h("ol.rows", items.map(queueRow))];
-  if (progress.processing) return empty("The sources are being read in…");
+  if (progress.processing) return empty("The sources are being processed…");
   if (progress.documents === progress.failed) return empty("Nothing to read yet. ", link("sources", "Add sources"), ".");
   return empty("You have been through every source. ", link("evidence", "Weigh the evidence"), ", or ", link("sources", "add more"), ".");
 }

@@ -3,7 +3,7 @@ import { setQuery } from "../../core/router.js";
 import { empty, fill, h } from "../../ui/dom.js";
 import { toggle } from "../../ui/forms.js";
 import { speak } from "../../ui/toast.js";
-import { count } from "../../ui/words.js";
+import { count, withHeaders } from "../../ui/words.js";
 import { foundRow } from "./found.js";
 
 const PAUSE_MS = 250;
@@ -33,7 +33,7 @@ export function searchBox(topicId, query) {
     if (field.isConnected) setQuery({ q, by: q && by });
     if (!q) return fill(results);
     const content = await get(`/topics/${topicId}/search?${new URLSearchParams({ q, by, limit: MOST[by] })}`)
-      .then(({ items }) => drawResults(items, by), (error) => h("p.problem", { role: "alert" }, error.message));
+      .then(({ items }) => drawResults(items, q, by), (error) => h("p.problem", { role: "alert" }, error.message));
     if (turn === latest) fill(results, content);
   }
 
@@ -45,10 +45,18 @@ export function searchBox(topicId, query) {
   return h("div", { role: "search" }, h(".row", field, modes), results);
 }
 
-function drawResults(items, by) {
+function drawResults(items, q, by) {
   const sentences = count(items.length, "sentence");
   const summary = by === "meaning" ? `The ${sentences} nearest in meaning` : items.length === MOST.words ? `The first ${sentences}` : sentences;
   speak(summary);
   if (!items.length) return empty(by === "words" ? "No sentence has all of these words. Try a search by meaning." : "Nothing to search yet.");
-  return [h("h2", summary), h("ol.rows", items.map((found) => foundRow(found)))];
+  return [h("h2", summary), h("ol.rows", items.map((found) => foundRow(found, null, marked(withHeaders(found), q))))];
+}
+
+/** Marks the query's words where they stand as they were typed. */
+function marked(text, q) {
+  const words = q.match(/[\p{L}\p{N}]{2,}/gu);
+  if (!words) return text;
+  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])(${words.join("|")})(?![\\p{L}\\p{N}])`, "iu");
+  return text.split(pattern).map((part, at) => (at % 2 ? h("mark", part) : part));
 }

@@ -43,14 +43,14 @@ function sourceRow(source, mayEdit) {
 
 function standing({ status, progress, state, sentence_count, evidence }) {
   if (status === "failed") return tag("Failed", "bad");
-  if (status === "processing") return h("label", "Reading in… ", h("progress", { value: progress || null }));
+  if (status === "processing") return h("label", "Processing… ", h("progress", { value: progress }));
   const tone = state === "finished" ? "good" : "neutral";
   return [tag(STATES[state], tone), count(sentence_count, "sentence"), evidence && `${evidence} accepted`];
 }
 
 /** What an editor can do about a source that failed. */
 export function recoveries({ id, title, status, error }) {
-  const replace = async ([file]) => put(`/documents/${id}/original`, fileForm(file)).then(changed);
+  const replace = async ([file]) => put(`/documents/${id}/original`, await fileForm(file)).then(changed);
   return [
     error && action("Try again", title, () => post(`/documents/${id}/retry`).then(changed)),
     status === "failed" && action("Replace with a saved copy", title, () => chooseFiles(replace, false)),
