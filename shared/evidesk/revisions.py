@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.orm import Session
 
 from evidesk.catalog import MODELS
@@ -18,9 +18,13 @@ _LONGEST_DEBOUNCE = 45.0
 
 
 def lock_members(session: Session, which: ColumnElement[bool]) -> list[Member]:
+    return list(session.scalars(locking(select(Member).where(which))))
+
+
+def locking(members: Select[Member]) -> Select[Member]:
     """Writers take these locks first and in one order, which rules out deadlocks between them."""
-    query = select(Member).where(which).order_by(Member.id).with_for_update(of=Member, key_share=True)
-    return list(session.scalars(query.execution_options(populate_existing=True)))
+    query = members.order_by(Member.id).with_for_update(of=Member, key_share=True)
+    return query.execution_options(populate_existing=True)
 
 
 def raise_revision(session: Session, member: Member, change: Change) -> int:

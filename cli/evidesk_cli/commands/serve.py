@@ -1,3 +1,4 @@
+import gc
 import os
 from typing import Annotated
 
@@ -82,6 +83,7 @@ def _listen(settings: Settings, service: Service, host: str, port: int) -> None:
     app = create_app(settings)
     if service == Service.GATEWAY:
         REGISTRY.register(BacklogCollector(app.state.context.database))
+    gc.freeze()  # A full collection would otherwise walk every imported module while requests wait.
     uvicorn.run(
         app,
         host=host,

@@ -15,6 +15,7 @@ from evidesk.storage.database import OUTAGES, Database
 from evidesk.storage.tables import Job
 
 _CLOCK_SKEW = 0.5
+_NOTHING_TO_SYNCHRONISE = {"synchronize_session": False}
 
 
 class LeaseLostError(Exception):
@@ -41,7 +42,8 @@ class Lease:
                 .values(
                     lease=secrets.token_hex(8), lease_until=now + seconds, due_at=None, tries=Job.tries + 1
                 )
-                .returning(Job)
+                .returning(Job),
+                execution_options=_NOTHING_TO_SYNCHRONISE,
             )
         return cls(database, job, seconds) if job else None
 
@@ -82,7 +84,7 @@ class Lease:
 
     def _renew(self, session: Session) -> None:
         renewal = update(Job).where(self._is_ours()).values(lease_until=time.time() + self.seconds)
-        if session.scalar(renewal.returning(Job.target)) is None:
+        if session.scalar(renewal.returning(Job.target), execution_options=_NOTHING_TO_SYNCHRONISE) is None:
             raise LeaseLostError
 
     def _is_ours(self) -> ColumnElement[bool]:

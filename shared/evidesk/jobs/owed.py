@@ -4,7 +4,8 @@ import time
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
-from sqlalchemy import case, func, select
+from sqlalchemy import Executable, bindparam, case, func, select
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
 from evidesk.logs import request_id
@@ -45,6 +46,33 @@ class Event:
     due_at: float
 
 
+def _asking(insert: postgresql.Insert | sqlite.Insert) -> Executable:
+    new = insert.excluded
+    waits_already = Job.due_at <= new.due_at
+    return insert.on_conflict_do_update(
+        index_elements=[Job.kind, Job.target],
+        set_={
+            "queue": new.queue,
+            "priority": case(
+                (waits_already & (Job.priority < new.priority), Job.priority), else_=new.priority
+            ),
+            "due_at": case((waits_already, Job.due_at), else_=new.due_at),
+            "sent_at": case((waits_already, Job.sent_at), else_=new.due_at),
+            "asked_at": case((Job.failed, new.asked_at), else_=Job.asked_at),
+            "request_id": new.request_id,
+            "tries": 0,
+            "failed": False,
+            "error": None,
+        },
+    ).returning(insert.table.c.due_at)
+
+
+# Built once: every label runs these, and building a statement takes longer than running it.
+_JOBS = Job.metadata.tables[Job.__tablename__]
+_ASK = {"postgresql": _asking(postgresql.insert(_JOBS)), "sqlite": _asking(sqlite.insert(_JOBS))}
+_WAITING = select(func.count()).where(Job.queue == bindparam("queue"), ~Job.failed)
+
+
 def ask_for(
     session: Session,
     kind: Kind,
@@ -55,26 +83,7 @@ def ask_for(
 ) -> None:
     """Asking again never postpones a waiting job, and gives a failed one fresh tries."""
     event = Event(kind, target, queue, priority, time.time() + delay)
-    waits_already = Job.due_at <= event.due_at
-    due_at = session.scalar(
-        upsert(session, Job)
-        .values(_new_job(event))
-        .on_conflict_do_update(
-            index_elements=[Job.kind, Job.target],
-            set_={
-                "queue": queue,
-                "priority": case((waits_already & (Job.priority < priority), Job.priority), else_=priority),
-                "due_at": case((waits_already, Job.due_at), else_=event.due_at),
-                "sent_at": case((waits_already, Job.sent_at), else_=event.due_at),
-                "asked_at": case((Job.failed, time.time()), else_=Job.asked_at),
-                "request_id": request_id.get(),
-                "tries": 0,
-                "failed": False,
-                "error": None,
-            },
-        )
-        .returning(Job.due_at)
-    )
+    due_at = session.scalar(_ASK[session.get_bind().dialect.name], _new_job(event))
     if not delay or due_at == event.due_at:
         send_after_commit(session, event)
 
@@ -88,7 +97,7 @@ def make_sure_of(session: Session, kind: Kind, target: int, queue: Queue) -> Non
 
 
 def waiting_in(session: Session, queue: Queue) -> int:
-    return session.scalar(select(func.count()).where(Job.queue == queue, ~Job.failed)) or 0
+    return session.scalar(_WAITING, {"queue": queue}) or 0
 
 
 def send_after_commit(session: Session, event: Event) -> None:

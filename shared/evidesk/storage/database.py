@@ -1,5 +1,6 @@
 """Connections and transactions, alike on SQLite and PostgreSQL."""
 
+import select
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -22,6 +23,9 @@ class Database:
         url = database_url(settings)
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.engine = _sqlite_engine(url) if self.is_sqlite else _postgres_engine(url)
+        # At READ COMMITTED a transaction gives a reader nothing. It costs two round trips,
+        # and its rollback makes psycopg forget the statements that it had prepared.
+        self._reader = self.engine if self.is_sqlite else _postgres_engine(url, isolation_level="AUTOCOMMIT")
         self._writer = self.engine.execution_options(writes=True)
         # SQLite's own waiting is a sleep and retry, which starves some threads.
         self._turn: AbstractContextManager[Any] = threading.RLock() if self.is_sqlite else nullcontext()
@@ -29,7 +33,7 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        with Session(self.engine, expire_on_commit=False) as session:
+        with Session(self._reader, expire_on_commit=False) as session:
             yield session
 
     @contextmanager
@@ -41,6 +45,7 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+        self._reader.dispose()
 
 
 def upsert(session: Session, table: type[Base]) -> postgresql.Insert | sqlite.Insert:
@@ -72,16 +77,27 @@ def make_data_dir(settings: Settings) -> None:
         raise BadInputError(f"Can't use {settings.data_dir} as the data folder: {error.strerror}.") from error
 
 
-def _postgres_engine(url: URL) -> Engine:
-    return create_engine(
+def _postgres_engine(url: URL, **options: Any) -> Engine:
+    engine = create_engine(
         url,
-        pool_size=8,
-        max_overflow=4,
+        pool_size=6,
+        max_overflow=0,
         pool_timeout=10,
-        pool_pre_ping=True,
+        pool_use_lifo=True,
         hide_parameters=True,
         connect_args={"connect_timeout": 5, "keepalives_idle": 30, "tcp_user_timeout": 30_000},
+        **options,
     )
+
+    @event.listens_for(engine, "checkout")
+    def replace_if_closed(connection: Any, *_: Any) -> None:
+        """An idle connection has something to read only once it has ended. That saves a ping."""
+        socket = select.poll()
+        socket.register(connection.fileno(), select.POLLIN)
+        if socket.poll(0):
+            raise exc.InvalidatePoolError
+
+    return engine
 
 
 def _sqlite_engine(url: URL) -> Engine:

@@ -4,13 +4,21 @@ import hashlib
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, and_, delete, or_, select
+from sqlalchemy import and_, bindparam, delete, or_, select
 from sqlalchemy.orm import Session
 
 from evidesk.storage.tables import Token, TokenKind, User, utc_now
 
 LOGIN_LIFETIME = timedelta(days=30)
 _LIFETIMES: dict[TokenKind, timedelta] = {"login": LOGIN_LIFETIME, "link": timedelta(days=1)}
+
+# Built once: every request runs this, and building a statement takes longer than running it.
+_IS_VALID = and_(
+    Token.sha256 == bindparam("hash"),
+    Token.kind == bindparam("of_kind"),
+    or_(Token.expires_at.is_(None), Token.expires_at > bindparam("now")),
+)
+_HOLDER = select(User).join(Token).where(_IS_VALID, ~User.disabled)
 
 
 def issue_token(session: Session, user_id: int, kind: TokenKind, name: str = "") -> tuple[Token, str]:
@@ -30,18 +38,20 @@ def sign_in_link(session: Session, user_id: int, base_url: str) -> str:
 
 
 def holder_of(session: Session, kind: TokenKind, secret: str) -> User | None:
-    return session.scalar(select(User).join(Token).where(_valid(kind, secret), ~User.disabled))
+    return session.scalar(_HOLDER, _presented(kind, secret))
 
 
 def spend(session: Session, kind: TokenKind, secret: str) -> User | None:
     """Ends a login or uses up a link. Of two requests at once, only one gets the account."""
-    user_id = session.scalar(delete(Token).where(_valid(kind, secret)).returning(Token.user_id))
+    spent = (
+        delete(Token).where(_IS_VALID).returning(Token.user_id).execution_options(synchronize_session=False)
+    )
+    user_id = session.scalar(spent, _presented(kind, secret))
     return session.scalar(select(User).where(User.id == user_id, ~User.disabled))
 
 
-def _valid(kind: TokenKind, secret: str) -> ColumnElement[bool]:
-    unexpired = or_(Token.expires_at.is_(None), Token.expires_at > utc_now())
-    return and_(Token.sha256 == _hash(secret), Token.kind == kind, unexpired)
+def _presented(kind: TokenKind, secret: str) -> dict[str, object]:
+    return {"hash": _hash(secret), "of_kind": kind, "now": utc_now()}
 
 
 def _hash(secret: str) -> str:
