@@ -1,48 +1,81 @@
-"""The default model: similarity to the claim, moved by similarity to the checker's evidence."""
+"""The default model: a prior for any claim, and a quick learner of one checker's departures from it.
 
+`docs/adaptive.md` describes the method.
+"""
+
+import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
+from safetensors.numpy import load_file
 
 from evidesk.encoder import load_encoder
-from evidesk.models.base import Arrays, Document, Floats, Model, Reading, Scorer
+from evidesk.models.adaptive.learner import learn
+from evidesk.models.adaptive.parameters import ADAPTER_FILE, PARAMETERS_FILE, SHIPPED, Parameters
+from evidesk.models.adaptive.prior import Passes, prior_signals
+from evidesk.models.adaptive.scorer import AdaptiveScorer
+from evidesk.models.adaptive.terms import hashed_phrases, words_of
+from evidesk.models.base import Arrays, Floats, Model, Reading, Scorer
+from evidesk.models.files import digest_of
 from evidesk.settings import Settings
 
+if TYPE_CHECKING:
+    from evidesk.models.adaptive.cross_encoder import CrossEncoder
 
-@dataclass(frozen=True)
-class _Scorer:
-    weights: Arrays
-    threshold: float = 0.2
-
-    def score(self, documents: Sequence[Document]) -> list[Floats]:
-        return [self._score(document) for document in documents]
-
-    def _score(self, document: Document) -> Floats:
-        logits = 6 * document.features["cosine"].astype(np.float32) - 4.5
-        if self.weights:
-            logits += 3 * np.maximum((document.vectors @ self.weights["evidence"].T).max(axis=1) - 0.4, 0)
-        return (1 / (1 + np.exp(-logits))).astype(np.float32)
+# Raise this when a change to the code makes stored features or versions wrong.
+_FORMAT = 1
 
 
 class Adaptive(Model):
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, folder: Path) -> None:
         self._settings = settings
+        self._folder = folder
+        self._parameters = Parameters.model_validate_json((folder / PARAMETERS_FILE).read_bytes())
+        self._digest = digest_of(folder / ADAPTER_FILE, folder / PARAMETERS_FILE)
+        self._cross_encoder: CrossEncoder | None = None
+        self._loading = threading.Lock()
 
     def fingerprint(self) -> dict[str, str]:
-        return {"base": "adaptive@0", "encoder": load_encoder(self._settings).fingerprint}
+        encoder = load_encoder(self._settings).fingerprint
+        return {"base": f"adaptive-{_FORMAT}@{self._digest}", "encoder": encoder}
 
     def prepare(self, claim: str, sentences: Sequence[str], vectors: Floats) -> Arrays:
-        return {"cosine": vectors @ load_encoder(self._settings).encode([claim])[0]}
+        words = [words_of(sentence) for sentence in sentences]
+        prior = self._prior(claim, sentences, words, vectors) if sentences else []
+        return {"prior": np.array(prior, np.float32), **hashed_phrases(words)}
 
     def fit(self, claim: str, readings: Sequence[Reading], seed: int = 0) -> Arrays:
-        marked = [r.document.vectors[i] for r in readings for i, evidence in r.labels.items() if evidence]
-        return {"evidence": np.array(marked, np.float16)} if marked else {}
+        return learn(readings, seed)
 
     def scorer(self, claim: str, weights: Arrays) -> Scorer:
-        return _Scorer(weights)
+        fitted = self._parameters
+        share = fitted.prior.specific_share(claim)
+        threshold = share * fitted.specific_threshold + (1 - share) * fitted.broad_threshold
+        return AdaptiveScorer(weights, fitted.personal, threshold)
+
+    def _prior(self, claim: str, sentences: Sequence[str], words: list[list[str]], vectors: Floats) -> Floats:
+        fitted, encoder = self._parameters, load_encoder(self._settings)
+        heads = self._load_cross_encoder().heads(claim, sentences)
+        passes = Passes(claim, encoder.encode([claim])[0], sentences, vectors, heads)
+        # The direction means nothing among another encoder's vectors. Zero is the average style.
+        known = encoder.fingerprint.endswith(fitted.encoder_digest)
+        style = vectors @ np.array(fitted.style) if known else np.zeros(len(sentences))
+        signals = prior_signals(passes, words, style)
+        return fitted.prior.logits(claim, signals).astype(np.float32)
+
+    def _load_cross_encoder(self) -> "CrossEncoder":
+        """Only the process that prepares documents pays for it."""
+        from evidesk.models.adaptive.cross_encoder import CrossEncoder
+
+        with self._loading:
+            if self._cross_encoder is None:
+                self._cross_encoder = CrossEncoder(load_file(self._folder / ADAPTER_FILE), self._settings)
+            return self._cross_encoder
 
 
+@cache
 def load(name: str, settings: Settings, base: Path | None) -> Model:
-    return Adaptive(settings)
+    return Adaptive(settings, base or SHIPPED)

@@ -1,0 +1,1 @@
+"""Rebuilds the parameters that ship with the `adaptive` model."""

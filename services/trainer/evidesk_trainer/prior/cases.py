@@ -1,0 +1,114 @@
+"""Development documents with their transformer passes, by adapters that never saw their topic."""
+
+import hashlib
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save_file
+
+from evidesk.corpora.gold import GoldDocument, GoldTopic
+from evidesk.encoder import load_encoder
+from evidesk.models.adaptive.cross_encoder import CrossEncoder
+from evidesk.models.adaptive.prior import Passes
+from evidesk.models.adaptive.terms import words_of
+from evidesk.models.base import Arrays
+from evidesk.models.files import replacing
+from evidesk.settings import Settings
+from evidesk_trainer.prior.adapter import fit_adapter
+from evidesk_trainer.prior.material import FOLDS, Material
+
+log = logging.getLogger(__name__)
+
+_UNRELATED_SENTENCES = 40
+# A topic with more evidence than this counts for no more than one with this much.
+_FULL_TOPIC = 60
+
+
+@dataclass(frozen=True)
+class Page:
+    passes: Passes
+    gold: NDArray[np.bool_]
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        return [words_of(sentence) for sentence in self.passes.sentences]
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    claim: str
+    specific: bool
+    fold: int
+    pages: list[Page]
+    unrelated: list[Page]
+    """The corpora hold only documents chosen for their claim. A checker also adds useless ones."""
+
+    @property
+    def gold(self) -> NDArray[np.bool_]:
+        return np.concatenate([page.gold for page in self.pages])
+
+    @property
+    def weight(self) -> float:
+        return min(1, _FULL_TOPIC / int(self.gold.sum()))
+
+
+class Workshop:
+    """Runs the slow steps, and keeps their results so that an interrupted fit resumes."""
+
+    def __init__(self, settings: Settings, folder: Path) -> None:
+        self._settings = settings
+        self._folder = folder
+
+    def adapter(self, material: Material) -> Arrays:
+        return self._kept("adapter", material, lambda: fit_adapter(material, self._settings))
+
+    def cases(self, material: Material) -> Iterator[Case]:
+        random = Random(0)
+        for fold in range(FOLDS):
+            own = material.fold(fold)
+            log.info("Fitting the adapter without fold %d of %d", fold + 1, FOLDS)
+            adapter = self.adapter(material.without(own))
+            log.info("Reading fold %d of %d", fold + 1, FOLDS)
+            page = partial(self._page, CrossEncoder(adapter, self._settings), adapter["heads"].tobytes())
+            for number, topic in enumerate(own.broad + own.specific):
+                specific = number >= len(own.broad)
+                strangers = _strangers(topic, own.specific, number % 3 == 0 if specific else 2, random)
+                pages = [page(topic.claim, document) for document in topic.documents]
+                unrelated = [page(topic.claim, document) for document in strangers]
+                yield Case(topic.id, topic.claim, specific, fold, pages, unrelated)
+
+    def _page(self, reader: CrossEncoder, reader_key: bytes, claim: str, document: GoldDocument) -> Page:
+        encoder, sentences = load_encoder(self._settings), document.sentences
+        vectors = self._kept(
+            "vectors",
+            (encoder.fingerprint, claim, sentences),
+            lambda: {"vectors": encoder.encode([claim, *sentences])},
+        )["vectors"]
+        heads = self._kept("heads", (reader_key, claim, sentences), lambda: reader.heads(claim, sentences))
+        gold = np.isin(np.arange(len(sentences)), list(document.evidence))
+        return Page(Passes(claim, vectors[0], sentences, vectors[1:], heads), gold)
+
+    def _kept(self, kind: str, inputs: object, compute: Callable[[], Arrays]) -> Arrays:
+        path = self._folder / f"{kind}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:20]}.safetensors"
+        if not path.exists():
+            arrays = {name: np.ascontiguousarray(array) for name, array in compute().items()}
+            with replacing(path) as unfinished:
+                save_file(arrays, unfinished)
+        return load_file(path)
+
+
+def _strangers(
+    topic: GoldTopic, others: Sequence[GoldTopic], count: int, random: Random
+) -> list[GoldDocument]:
+    pages = [other.documents[0] for other in others if other.documents[0].title != topic.documents[0].title]
+    return [
+        GoldDocument(page.title, page.sentences[:_UNRELATED_SENTENCES], frozenset())
+        for page in random.sample(pages, min(count, len(pages)))
+    ]
