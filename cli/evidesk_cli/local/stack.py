@@ -72,7 +72,7 @@ def mlflow_server(folder: Path, port: int) -> Child:
         "--host": HOST,
         "--port": str(port),
         "--workers": "1",
-        "--uvicorn-opts": "--no-access-log",
+        "--uvicorn-opts": "--no-access-log --http=evidesk_cli.local.mlflow_preload:Protocol",
     }
     command = [
         sys.executable,
