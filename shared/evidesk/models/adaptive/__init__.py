@@ -54,7 +54,8 @@ class Adaptive(Model):
         fitted = self._parameters
         share = fitted.prior.specific_share(claim)
         threshold = share * fitted.specific_threshold + (1 - share) * fitted.broad_threshold
-        return AdaptiveScorer(weights, fitted.personal, threshold)
+        # The personal weights were fitted on broad topics, whose prior is the weaker one.
+        return AdaptiveScorer(weights, fitted.personal, threshold, trust=1 - share / 2)
 
     def _prior(self, claim: str, sentences: Sequence[str], words: list[list[str]], vectors: Floats) -> Floats:
         fitted, encoder = self._parameters, load_encoder(self._settings)

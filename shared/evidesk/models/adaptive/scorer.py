@@ -17,9 +17,12 @@ MARK_SIGNALS = {"after a mark": 1, "before a mark": -1, "second after a mark": 2
 
 
 class AdaptiveScorer:
-    def __init__(self, weights: Arrays, personal: Linear, threshold: float) -> None:
+    def __init__(self, weights: Arrays, personal: Linear, threshold: float, trust: float = 1) -> None:
+        """`trust` scales all that the labels add to the prior."""
         self._weights = weights
         self._personal = personal
+        # Rejections alone can't tell what is wrong with a sentence from the topic that it is about.
+        self._trust = trust / 2 if weights and not len(weights["accepted"]) else trust
         self.threshold = threshold * float(weights["threshold_factor"][0]) if weights else threshold
 
     def score(self, documents: Sequence[Document]) -> list[Floats]:
@@ -30,7 +33,7 @@ class AdaptiveScorer:
         prior: Signal = document.features["prior"]
         if version is None or not len(prior):
             return prior
-        return prior + self._personal.logits(version.signals(document))
+        return prior + self._trust * self._personal.logits(version.signals(document))
 
 
 class Version:
