@@ -41,7 +41,7 @@ _UNSUPPORTED = {
     rb"\{\\rtf|%!PS": f"RTF and PostScript files aren't supported. {_SAVE_AS}",
     rb"bplist00": "Safari web archives aren't supported. Save the page as Page Source or PDF.",
 }
-_PROLOGUE = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
+_PROLOGUE = re.compile(r"(?>(?:\s|<\?.*?\?>|<!--.*?-->)*)", re.DOTALL)
 _PAGE_TAG = re.compile(r"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _TAG = re.compile(r"</(?:p|div|h[1-6]|li|td|title|article|script|span|a)>|<(?:p|br ?/?)>", re.IGNORECASE)
 _CUE = re.compile(r"\s*(?:\d+[ \t]*\n)?[ \t]*\d+:\d\d:\d\d(?:[,.]\d+)? *-->")

@@ -15,7 +15,8 @@ T = TypeVar("T")
 
 _HEADER_WITHIN_LINES = 10
 # A spreadsheet wraps every cell that holds a quote, and doubles the quotes inside.
-_SPREADSHEET_QUOTING = re.compile(r'(?:(?:"(?:[^"]++|"")*+"|[^"\t\n]*+)(?:[\t\n]|\Z))*+')
+# The last alternative never matches. It makes Python 3.11.2 undo a repetition that failed part way.
+_SPREADSHEET_QUOTING = re.compile(r'(?:(?:"(?>(?:[^"]++|"")*)"|[^"\t\n]*+)(?:[\t\n]|\Z)|(?!))*+')
 
 
 @dataclass(frozen=True)

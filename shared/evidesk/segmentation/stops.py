@@ -17,12 +17,13 @@ _CITATION = r"""
   | \(\d{1,3}\)
   | [⁰¹²³⁴⁵⁶⁷⁸⁹†‡][⁰¹²³⁴⁵⁶⁷⁸⁹†‡,⁻–]{0,20}
 """
+# Groups repeat as (?>(?:...)*), since (?:...)*+ is faulty in Python 3.11.2, which Debian 12 has.
 STOP = re.compile(
     rf"""
-    (?P<mark>[{OTHER_STOPS}][{OTHER_STOPS}!?]*+ | [.!?…‽]++(?:\s\.(?!\w))*+(?:\s[!?]++)*+)
-    (?P<closers>(?:(?<![{OTHER_STOPS}])[{CLOSERS}] | [”’」』）】》)] | "(?!\w) | \s[»›](?!\w))*+)
+    (?P<mark>[{OTHER_STOPS}][{OTHER_STOPS}!?]*+ | [.!?…‽]++(?>(?:\s\.(?!\w))*)(?>(?:\s[!?]++)*))
+    (?P<closers>(?>(?:(?<![{OTHER_STOPS}])[{CLOSERS}] | [”’」』）】》)] | "(?!\w) | \s[»›](?!\w))*))
     (?P<footnote>(?<=[^\d\s][.”"’)])\d{{1,3}}(?:[,–-]\d{{1,3}}){{0,8}}(?=\s))?
-    (?:{_CITATION})*+
+    (?>(?:{_CITATION})*)
     """,
     re.VERBOSE,
 )
