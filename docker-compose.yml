@@ -82,6 +82,10 @@ services:
     <<: *worker
     command: evidesk serve ingest --queue=ingest-slow --host=0.0.0.0 --metrics-port=9100
 
+  encode-slow:
+    <<: *worker
+    command: evidesk serve ingest --queue=encode-slow --host=0.0.0.0 --metrics-port=9100
+
   train:
     <<: *worker
     command: evidesk serve trainer --queue=train --host=0.0.0.0 --metrics-port=9100
@@ -101,6 +105,15 @@ services:
     command: evidesk migrate
     environment:
       EVIDESK_DATABASE_URL: ${EVIDESK_DATABASE_URL:?see .env.example}
+    depends_on:
+      postgres: {condition: service_healthy}
+
+  # MLflow's server refuses a database that an older MLflow made.
+  migrate-mlflow:
+    <<: *image
+    command: mlflow db upgrade ${MLFLOW_DATABASE_URL:?see .env.example}
+    environment:
+      MLFLOW_DISABLE_TELEMETRY: "true"
     depends_on:
       postgres: {condition: service_healthy}
 
@@ -126,7 +139,7 @@ services:
       - ./deploy/k8s/base/mlflow-login.ini:/etc/mlflow/mlflow-login.ini:ro
     ports: ["${MLFLOW_LISTEN:-127.0.0.1:5001}:5000"]
     depends_on:
-      postgres: {condition: service_healthy}
+      migrate-mlflow: {condition: service_completed_successfully}
     healthcheck:
       <<: *health
       test: [CMD, curl, -fsS, "http://127.0.0.1:5000/health"]

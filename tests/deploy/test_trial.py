@@ -3,7 +3,8 @@
 import httpx
 import pytest
 
-from tests.deploy.manifests import of_kind
+from evidesk_cli.services import QUEUES
+from tests.deploy.manifests import OVERLAYS, of_kind, render
 from tests.deploy.trial import fresh_suggestions, running_trial
 from tests.support.stack import eventually
 from tests.support.tiny_models import CLAIM, EVIDENCE, OTHER
@@ -59,6 +60,11 @@ def run_loop(api):
 def mlflow(trial, path, password=None):
     login = ("admin", password) if password else None
     return httpx.get(f"http://{trial.addresses['mlflow:5000']}{path}", auth=login, timeout=60)
+
+
+def test_every_queue_has_a_deployment():
+    deployments = of_kind(render(OVERLAYS / "trial"), "Deployment")
+    assert {queue for queues in QUEUES.values() for queue in queues} <= deployments.keys()
 
 
 def test_the_loop_runs_across_replicas(trial, api):

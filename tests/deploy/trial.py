@@ -11,7 +11,7 @@ import psycopg
 import redis
 
 from evidesk_cli.local.stack import HOST, free_ports
-from tests.deploy.manifests import OVERLAYS, assignments, by_name, new_secrets, of_kind, pod_templates, render
+from tests.deploy.manifests import OVERLAYS, assignments, new_secrets, of_kind, pod_templates, render
 from tests.deploy.pods import Pod, Service
 from tests.support.needs import program
 from tests.support.servers import Postgres, Redis
@@ -22,8 +22,9 @@ from tests.support.stack import eventually
 def running_trial(folder, replicas):
     with ExitStack() as cleanup:
         trial = Trial(folder, cleanup)
+        migration = trial.start("migrate")
         trial.start("mlflow")
-        trial.start("migrate").await_success()
+        migration.await_success()
         for name in of_kind(trial.objects, "HorizontalPodAutoscaler"):
             for _ in range(replicas):
                 trial.start(name)
@@ -64,16 +65,21 @@ class Trial:
     def start(self, name, *more_args, index=0):
         """`index` is the pod's place in an indexed Job."""
         spec = self.templates[name]["spec"]
-        [container], volumes = spec["containers"], by_name(spec["volumes"])
         folder = self._folder / f"{name}-{len(self.pods[name])}"
-        mounts = {
-            mount["mountPath"]: self._volume(volumes[mount["name"]], folder)
-            for mount in container["volumeMounts"]
-        }
-        pod = Pod(container, self._env(container, index), mounts, self._free_ports, *more_args)
-        self._cleanup.callback(pod.kill)
-        self.pods[name].append(pod)
-        return pod
+        volumes = {volume["name"]: self._volume(volume, folder) for volume in spec["volumes"]}
+
+        def run(container, *args):
+            mounts = {mount["mountPath"]: volumes[mount["name"]] for mount in container["volumeMounts"]}
+            pod = Pod(container, self._env(container, index), mounts, self._free_ports, *args)
+            self._cleanup.callback(pod.kill)
+            return pod
+
+        if not self.pods[name]:  # For later replicas they would only take time.
+            for container in spec.get("initContainers", []):
+                run(container).await_success()
+        [container] = spec["containers"]
+        self.pods[name].append(run(container, *more_args))
+        return self.pods[name][-1]
 
     def claim(self, name):
         folder = self._folder / f"claim-{name}"
@@ -138,7 +144,12 @@ class Trial:
         )
         script = "ALTER ROLE evidesk RENAME TO first_owner;\n{}\nSELECT pg_reload_conf();"
         subprocess.run(
-            [program("psql"), "-XqvON_ERROR_STOP=1", f"postgresql://postgres@{HOST}:{server.port}"],
+            [
+                program("psql"),
+                "-XqvON_ERROR_STOP=1",
+                "--output=/dev/null",
+                f"postgresql://postgres@{HOST}:{server.port}",
+            ],
             input=script.format(self.config["postgres"]["databases.sql"]).encode(),
             env=os.environ | self._env(self.templates["postgres"]["spec"]["containers"][0]),
             check=True,

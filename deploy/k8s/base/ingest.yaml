@@ -63,3 +63,35 @@ metadata: {name: ingest-slow}
 spec:
   selector: {matchLabels: {app: ingest-slow}}
   maxUnavailable: 1
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: encode-slow}
+spec:
+  selector: {matchLabels: {app: encode-slow}}
+  template:
+    metadata:
+      labels: {app: encode-slow}
+    spec:
+      terminationGracePeriodSeconds: 600
+      containers:
+        - name: main
+          args: [evidesk, serve, ingest, --queue=encode-slow, --host=0.0.0.0, --metrics-port=9100]
+          resources:
+            requests: {cpu: 500m, memory: 1Gi}
+            limits: {cpu: 2, memory: 4Gi}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata: {name: encode-slow}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: encode-slow}
+  minReplicas: 1
+  maxReplicas: 3
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: encode-slow}
+spec:
+  selector: {matchLabels: {app: encode-slow}}
+  maxUnavailable: 1

@@ -46,11 +46,11 @@ patches:
   - path: shared/pod.yaml
     target: {kind: Deployment|Job}
   - path: shared/settings.yaml
-    target: {kind: Deployment|Job, name: gateway|predictor|ingest.*|train.*|registry|migrate}
+    target: {kind: Deployment|Job, name: gateway|predictor|ingest.*|encode-slow|train.*|registry|migrate}
   - path: shared/http.yaml
     target: {kind: Deployment, name: gateway|predictor}
   - path: shared/worker.yaml
-    target: {kind: Deployment, name: ingest.*|train.*|registry}
+    target: {kind: Deployment, name: ingest.*|encode-slow|train.*|registry}
   - path: shared/autoscaling.yaml
     target: {kind: HorizontalPodAutoscaler}
   - path: shared/job-template.yaml

@@ -10,6 +10,24 @@ spec:
     metadata:
       labels: {app: mlflow}
     spec:
+      # The server refuses a database that an older MLflow made.
+      initContainers:
+        - name: migrate
+          image: evidesk
+          args: [mlflow, db, upgrade, $(MLFLOW_DATABASE_URL)]
+          env:
+            - name: MLFLOW_DATABASE_URL
+              valueFrom: {secretKeyRef: {name: evidesk, key: MLFLOW_DATABASE_URL}}
+            - {name: MLFLOW_DISABLE_TELEMETRY, value: "true"}
+          resources:
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {memory: 1Gi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: scratch, mountPath: /tmp}
       containers:
         - name: main
           args:

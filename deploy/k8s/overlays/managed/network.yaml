@@ -6,7 +6,7 @@ spec:
     matchExpressions:
       - key: app
         operator: In
-        values: [gateway, predictor, ingest, ingest-slow, train, train-slow, registry, migrate, mlflow]
+        values: [gateway, predictor, ingest, ingest-slow, encode-slow, train, train-slow, registry, migrate, mlflow]
   policyTypes: [Egress]
   egress:
     # Yours: where PostgreSQL and Redis listen.

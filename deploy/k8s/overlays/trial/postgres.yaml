@@ -78,5 +78,5 @@ spec:
             matchExpressions:
               - key: app
                 operator: In
-                values: [gateway, predictor, ingest, ingest-slow, train, train-slow, registry, migrate, mlflow]
+                values: [gateway, predictor, ingest, ingest-slow, encode-slow, train, train-slow, registry, migrate, mlflow]
       ports: [{port: postgres}]

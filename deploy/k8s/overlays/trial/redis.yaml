@@ -63,5 +63,5 @@ spec:
             matchExpressions:
               - key: app
                 operator: In
-                values: [gateway, predictor, ingest, ingest-slow, train, train-slow, registry]
+                values: [gateway, predictor, ingest, ingest-slow, encode-slow, train, train-slow, registry]
       ports: [{port: redis}]
