@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,13 +54,17 @@ class DocumentStore:
 
     def get(self, document_id: int, keys: Keys) -> Document | None:
         """None until the document is encoded."""
-        document = self._cache.get((document_id, keys))
-        if document is None:
+        return self.get_many([document_id], keys).get(document_id)
+
+    def get_many(self, document_ids: Sequence[int], keys: Keys) -> dict[int, Document]:
+        """Those that are encoded. A few queries for all cost far less than a few for each."""
+        found = {id_: self._cache.get((id_, keys)) for id_ in document_ids}
+        if missing := [id_ for id_, document in found.items() if document is None]:
             with self._database.read() as session:
-                document = _load(session, document_id, keys)
-            if document is not None:
-                self._cache.put((document_id, keys), document, _size(document))
-        return document
+                for id_, loaded in _load(session, missing, keys).items():
+                    found[id_] = loaded
+                    self._cache.put((id_, keys), loaded, _size(loaded))
+        return {id_: document for id_, document in found.items() if document}
 
     def await_encoding(self, document_ids: Collection[int], *, urgent: bool) -> str | None:
         """Makes sure that encoding is on its way, as after an upgrade. Gives the cause if it has failed."""
@@ -85,9 +89,20 @@ class DocumentStore:
 
 
 def sentences_of(session: Session, document_id: int) -> list[str]:
+    return _sentences(session, [document_id])[document_id]
+
+
+def _sentences(session: Session, document_ids: list[int]) -> dict[int, list[str]]:
     """A table row comes with its headers, without which its figures mean nothing."""
-    query = select(Sentence.text, Sentence.columns).where(Sentence.document_id == document_id)
-    return [with_headers(text, columns) for text, columns in session.execute(query.order_by(Sentence.index))]
+    sentences: dict[int, list[str]] = {id_: [] for id_ in document_ids}
+    query = select(Sentence.document_id, Sentence.text, Sentence.columns).where(
+        Sentence.document_id.in_(document_ids)
+    )
+    for id_, text, columns in (
+        session.connection().execute(query.order_by(Sentence.document_id, Sentence.index)).all()
+    ):
+        sentences[id_].append(with_headers(text, columns))
+    return sentences
 
 
 def stored_arrays(session: Session, document_id: int, kind: str, key: str) -> bytes | None:
@@ -98,18 +113,22 @@ def vectors_from(data: bytes) -> Floats:
     return unpack(data)["vectors"].astype(np.float32)
 
 
-def _load(session: Session, document_id: int, keys: Keys) -> Document | None:
+def _load(session: Session, document_ids: list[int], keys: Keys) -> dict[int, Document]:
+    def stored(kind: str, key: str) -> dict[int, bytes]:
+        query = select(Encoding.document_id, Encoding.arrays).filter_by(kind=kind, key=key)
+        return dict(session.execute(query.where(Encoding.document_id.in_(document_ids))).all())
+
     if keys.vectors is None:
-        return Document(sentences_of(session, document_id))
-    features = stored_arrays(session, document_id, "features", keys.features) if keys.features else b""
-    if features is None:
-        return None
-    vectors = stored_arrays(session, document_id, "vectors", keys.vectors)
-    if vectors is None:
-        return None
-    return Document(sentences_of(session, document_id), vectors_from(vectors), unpack(features))
+        return {id_: Document(sentences) for id_, sentences in _sentences(session, document_ids).items()}
+    features = stored("features", keys.features) if keys.features else dict.fromkeys(document_ids, b"")
+    vectors = stored("vectors", keys.vectors) if features else {}
+    encoded = [id_ for id_ in features if id_ in vectors]
+    return {
+        id_: Document(sentences, vectors_from(vectors[id_]), unpack(features[id_]))
+        for id_, sentences in (_sentences(session, encoded) if encoded else {}).items()
+    }
 
 
 def _size(document: Document) -> int:
-    text = sum(len(sentence) + _BYTES_PER_STRING for sentence in document.sentences)
+    text = sum(map(len, document.sentences)) + _BYTES_PER_STRING * len(document.sentences)
     return text + document.vectors.nbytes + sum(array.nbytes for array in document.features.values())

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,13 +26,13 @@ class Neighbours:
     settings: Settings
     documents: DocumentStore
 
-    def fold(self, hits: Iterable[Hit], limit: int) -> list[Hit]:
+    def fold(self, hits: Sequence[Hit], limit: int) -> list[Hit]:
         """Each hit, best first, joins the first one before it that says the same."""
-        keys = Keys.of_vectors(self.settings)
+        documents = self.documents.get_many([hit.document_id for hit in hits], Keys.of_vectors(self.settings))
         kept: list[Hit] = []
         by_facts: defaultdict[object, list[tuple[Hit, Floats]]] = defaultdict(list)
         for hit in hits:
-            if document := self.documents.get(hit.document_id, keys):
+            if document := documents.get(hit.document_id):
                 vector, alike = document.vectors[hit.index], by_facts[_facts(document.sentences[hit.index])]
                 if twin := next((first for first, other in alike if vector @ other >= _NEAR_DUPLICATE), None):
                     twin.duplicates.append(Place(document_id=hit.document_id, index=hit.index))

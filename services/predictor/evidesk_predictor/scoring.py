@@ -121,11 +121,9 @@ class Scoring:
         keys = Keys.of_model(self._settings, loaded, member.topic.claim)
         unencoded = []
         for first in range(0, len(missing), _DOCUMENTS_A_CALL):
-            found = {
-                id_: self._documents.get(id_, keys) for id_ in missing[first : first + _DOCUMENTS_A_CALL]
-            }
-            ready = {id_: document for id_, document in found.items() if document}
-            unencoded += [id_ for id_ in found if id_ not in ready]
+            batch = missing[first : first + _DOCUMENTS_A_CALL]
+            ready = self._documents.get_many(batch, keys)
+            unencoded += [id_ for id_ in batch if id_ not in ready]
             for id_, scores in zip(ready, scorer.score(list(ready.values())) if ready else [], strict=True):
                 self._scores.put(
                     (version_key, id_), Scored(scores, scorer.threshold, outdated), scores.nbytes
