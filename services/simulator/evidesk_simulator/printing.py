@@ -72,7 +72,7 @@ def load_table(report: Report) -> str:
 
 
 def audit_lines(audit: Audit) -> str:
-    caught_up = [f"Every model had caught up {audit.catch_up_seconds:.0f} s after the end."]
+    caught_up = [f"Models and added documents had caught up {audit.catch_up_seconds:.0f} s after the end."]
     if audit.checkers_behind:
         caught_up = [
             f"{audit.checkers_behind} checkers were behind {audit.catch_up_seconds:.0f} s after the end.",

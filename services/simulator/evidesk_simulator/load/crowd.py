@@ -62,6 +62,7 @@ class Crowd:
             shifts = [pool.submit(checker.work, start, start + seconds, self._stop) for checker in working]
             while wait(shifts, timeout=1).not_done:
                 self._progress("Working", round(min(time.monotonic() - start, seconds)), round(seconds))
+            worked = time.monotonic() - start if self._stop.is_set() else seconds
         finally:
             self._stop.set()
             pool.shutdown(wait=False)
@@ -69,7 +70,7 @@ class Crowd:
             shift.result()
         self._progress("Working", round(seconds), round(seconds))
         tallies = [checker.tally for checker in working]
-        return summarise(self.plan, self.topics, tallies, min(seconds, time.monotonic() - start))
+        return summarise(self.plan, self.topics, tallies, worked)
 
     def stop(self) -> None:
         """Ends `work` early, from another thread."""

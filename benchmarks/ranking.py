@@ -1,0 +1,93 @@
+"""How long a large encoded topic takes to rank, through the API.
+
+Only one small topic is really encoded. The large ones repeat its documents and their encodings,
+written straight into SQL. The predictor loads and scores each copy as a document of its own.
+"""
+
+import itertools
+import time
+
+from harness import Rig, arguments, gold_topics, running_system, say
+from sqlalchemy import insert, literal, select, text
+from sqlalchemy.orm import Session
+
+from evidesk.storage.tables import Base, Document, DocumentText, Encoding, Sentence
+from evidesk_simulator.staging import StagedDocument, StagedTopic, stage_topic
+
+
+def copy_rows(session: Session, table: type[Base], source: int, target: int) -> None:
+    columns = [column for column in table.__table__.columns if column.name != "document_id"]
+    rows = select(literal(target), *columns).where(table.document_id == source)
+    session.execute(insert(table).from_select(["document_id", *(column.name for column in columns)], rows))
+
+
+def large_topic(rig: Rig, small: StagedTopic, sentences: int) -> StagedTopic:
+    topic = rig.admin.create_topic(small.claim)
+    copies = []
+    with rig.database.write() as session:
+        for document in itertools.cycle(small.documents):
+            count = len(document.gold.sentences)
+            copy = Document(
+                topic_id=topic.id,
+                status="ready",
+                form="sentences",
+                title=document.gold.title,
+                sentence_count=count,
+            )
+            session.add(copy)
+            session.flush()
+            for table in DocumentText, Sentence, Encoding:
+                copy_rows(session, table, document.id, copy.id)
+            copies.append(StagedDocument(copy.id, document.gold, is_copy=True))
+            if (sentences := sentences - count) <= 0:
+                break
+        session.execute(text("ANALYZE"))
+    return StagedTopic(topic.id, topic.claim, topic.model, copies)
+
+
+def ranked_in(rig: Rig, topic: StagedTopic, route: str) -> float:
+    rig.settle()
+    started = time.perf_counter()
+    answer = rig.admin.request("GET", f"/topics/{topic.id}/{route}")
+    seconds = time.perf_counter() - started
+    assert answer["items"] and not answer["stale"], answer["notice"]
+    return seconds
+
+
+def measure(rig: Rig, topic: StagedTopic) -> list[float]:
+    seconds = [ranked_in(rig, topic, "queue")]
+    for document in topic.documents[:3]:
+        for index in document.gold.evidence:
+            rig.admin.label(document.id, index, evidence=True)
+        rig.admin.finish(document.id)
+    # Each label makes a new version, so every sentence is scored again.
+    for document, route in zip(topic.documents[3:5], ("queue", "best"), strict=True):
+        rig.admin.label(document.id, 0, evidence=True)
+        seconds.append(ranked_in(rig, topic, route))
+    return [*seconds, ranked_in(rig, topic, "queue")]
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--sentences", type=int, nargs="+", default=[25_000, 50_000, 100_000])
+    options = parser.parse_args()
+    gold = gold_topics(options)[0]
+    with running_system() as rig:
+        small = stage_topic(rig.admin, gold, None, 7)
+        rig.settle()
+        rig.admin.queue(small.id)
+        say("The large topics repeat one small topic's real encodings, written straight into SQL.")
+        print("Seconds to rank (target: under 2 for 100,000 sentences)")
+        print("sentences documents  queue, cold  queue after a label  best after a label  queue, unchanged")
+        for size in options.sentences:
+            topic = large_topic(rig, small, size)
+            count = sum(len(document.gold.sentences) for document in topic.documents)
+            cold, queue, best, same = measure(rig, topic)
+            print(
+                f"{count:9} {len(topic.documents):9} {cold:12.2f} {queue:20.2f} {best:19.2f} {same:17.2f}",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
