@@ -81,14 +81,13 @@ def measure(checker: Checker, sentences: int) -> None:
     eventually(lambda: checker.get(f"/documents/{document}/suggestions")["scored"], 900, every=1)
     scores = checker.get(f"/documents/{document}/suggestions")["sentences"]
     suggested = sum(score["suggested"] for score in scores)
-    print(
-        f"{len(scores)} sentences, {suggested} suggested. {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}."
-    )
+    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}.")
+    print(f"{len(scores)} sentences, {suggested} suggested.")
 
     openings, reloads = [], []
     for _ in range(OPENINGS):
-        checker.visit("/")
-        page.get_by_text("Your topics").wait_for()
+        checker.visit("/account")
+        page.get_by_text("Create a token").wait_for()
         openings.append(page.evaluate(OPEN, f"#/documents/{document}"))
         page.reload(wait_until="commit")
         reloads.append(page.evaluate(OPEN))

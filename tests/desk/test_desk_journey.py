@@ -17,6 +17,12 @@ def tab_to(page, target):
     raise AssertionError(f"Tab never reaches {target}")
 
 
+def first_word(page, index):
+    """Playwright would aim at the sentence's sign in the margin, which a neighbour's may cover."""
+    box = sentence(page, index).evaluate("node => node.getClientRects()[0].toJSON()")
+    return box["x"] + 5, box["y"] + box["height"] / 2
+
+
 def exported_rows(page, start):
     with page.expect_download() as download:
         start()
@@ -39,11 +45,11 @@ def test_from_a_claim_to_an_export_with_the_mouse(new_checker):
     expect_mark(page, 1, "suggested")
     expect(page.locator("[data-index]")).to_have_text(ARTICLE_SENTENCES)
     for index, verdict in [(1, "Supports"), (2, "Supports"), (4, "Contradicts")]:
-        sentence(page, index).click()
+        page.mouse.click(*first_word(page, index))
         click(page, verdict)
         expect_mark(page, index, verdict.lower())
     for index in (0, 3, 5):
-        sentence(page, index).hover()
+        page.mouse.move(*first_word(page, index))
         expect(sentence(page, index)).to_have_attribute("data-pointed", "")
         page.get_by_title("Reject").click()
         expect_mark(page, index, "rejected")
@@ -156,3 +162,11 @@ def test_markup_in_what_people_write_stays_text(checker):
         checker.visit(path)
         expect(page.locator("main").get_by_text(markup)).to_have_count(times)
         expect(page.locator("main img, main b")).to_have_count(0)
+
+
+def test_the_report_does_not_run_a_heading_into_a_quote(new_checker):
+    checker = new_checker()
+    topic, [document] = checker.new_topic(CLAIM, {"text": "Dearer tickets\n\nFares rose. Few complained."})
+    checker.api.put(f"/documents/{document}/labels/1", json={"evidence": True})
+    checker.page.set_content(checker.api.get(f"/topics/{topic}/export?format=html").text)
+    expect(checker.page.locator("blockquote")).to_have_text("Fares rose. Few complained.")

@@ -1,20 +1,20 @@
 import { on } from "./events.js";
 
 const FIRST_MS = 200;
+const BACKOFF = 1.7;
 const SLOWEST_MS = 4000;
 const IDLE_MS = 15_000;
 
 /**
  * Calls `ask` now and until `signal` aborts: soon while it gives true, seldom otherwise, never in a hidden tab.
- * Gives a function that asks again at once.
+ * Gives a function that asks again at once. Its `ifIdle` leaves alone a poll that is waiting for something already.
  */
 export function poll(signal, ask) {
-  let timer, asking, askedMeanwhile;
+  let timer, soon, asking, askedMeanwhile;
   let delay = FIRST_MS;
 
   async function step() {
     if (signal?.aborted) return;
-    let soon = false;
     asking = true;
     try {
       soon = await ask();
@@ -24,7 +24,7 @@ export function poll(signal, ask) {
     } finally {
       asking = false;
       timer = setTimeout(() => document.hidden || step(), askedMeanwhile ? 0 : soon ? delay : IDLE_MS);
-      delay = soon ? Math.min(1.3 * delay, SLOWEST_MS) : FIRST_MS;
+      delay = soon ? Math.min(BACKOFF * delay, SLOWEST_MS) : FIRST_MS;
       askedMeanwhile = false;
     }
   }
@@ -36,6 +36,7 @@ export function poll(signal, ask) {
     if (!asking) step();
   }
 
+  again.ifIdle = () => (asking || !soon) && again();
   document.addEventListener("visibilitychange", () => document.hidden || again(), { signal });
   on("reachable", (reachable) => reachable && again(), signal);
   step();

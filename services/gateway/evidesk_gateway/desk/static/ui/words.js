@@ -1,6 +1,7 @@
 export const count = (number, one, many = `${one}s`) => `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
 
-export const percent = (share) => `${Math.round(100 * share)}%`;
+/** A model is never certain, so its scores aren't rounded up to 100%. */
+export const percent = (score) => `${Math.min(99, Math.round(100 * score))}%`;
 
 export const moment = (iso) => new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 

@@ -22,7 +22,7 @@ export class Suggestions extends EventTarget {
     this.level = topic.suggestion_level;
     this.model = { model: topic.model, version: 0, state: "ready", stale: true };
     this.refresh = poll(signal, () => this.#ask());
-    on("outbox", (what) => what === "saved" && this.refresh(), signal);
+    on("outbox", (what) => what === "saved" && this.refresh.ifIdle(), signal);
   }
 
   score(index) {
