@@ -131,11 +131,16 @@ def _passage(
         sentences=[Quoted.of(sentences[index]) for index in run],
         page=first.page,
         columns=first.columns,
-        before=before.text if before and first.kind != "row" != before.kind else "",
-        after=after.text if after and last.kind != "row" != after.kind else "",
+        before=_context(before, first),
+        after=_context(after, last),
         stance=next(iter(stances)) if len(stances) == 1 else None,
         disputed=len(stances) > 1 or not all(vote.evidence for vote in votes),
         votes=votes,
         link=link_to(document.url, quote, first.page),
         citation=citation(document, quote, first.page, first.columns),
     )
+
+
+def _context(neighbour: Sentence | None, quoted: Sentence) -> str:
+    """A heading or a table row would run into the quote as if it were part of a sentence."""
+    return neighbour.text if neighbour and not {"row", "heading"} & {neighbour.kind, quoted.kind} else ""
