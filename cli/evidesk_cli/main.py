@@ -8,6 +8,7 @@ from evidesk_cli.commands import (
     backup,
     doctor,
     evaluate,
+    fit_adaptive,
     prepare,
     pretrain,
     punkt,
@@ -35,7 +36,13 @@ _PANELS = {
         backup.backup,
         backup.restore,
     ),
-    "Models and experiments": (simulate.simulate, evaluate.evaluate, pretrain.pretrain, punkt.punkt),
+    "Models and experiments": (
+        simulate.simulate,
+        evaluate.evaluate,
+        pretrain.pretrain,
+        fit_adaptive.fit_adaptive,
+        punkt.punkt,
+    ),
 }
 for panel, commands in _PANELS.items():
     for command in commands:
