@@ -75,7 +75,7 @@ def test_moving_on_and_asking_for_more(checker):
     expect_saved(page)
     assert checker.labels(document) == {1: (True, "supports", None), 4: (True, "contradicts", None)}
     expect(page.get_by_role("slider")).to_have_value("1")
-    assert checker.get(f"/topics/{topic}")["suggestion_level"] == 1
+    eventually(lambda: checker.get(f"/topics/{topic}")["suggestion_level"] == 1)
 
 
 def test_a_table_row_is_shown_under_its_headers(checker):
