@@ -10,7 +10,8 @@ from kombu.utils.json import dumps
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, message: Any, **_: Any) -> None:
+    # Kombu's own two base classes disagree on this signature.
+    def _put(self, queue: str, message: Any, **_: Any) -> None:  # type: ignore[override]
         """Kombu writes a message in place, where a worker can take it while it is still empty."""
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
         draft.write_text(dumps(message))
