@@ -22,6 +22,7 @@ def supports(config: dict[str, Any]) -> bool:
 
 class OnnxNetwork:
     def __init__(self, weights: Arrays, config: dict[str, Any], threads: int) -> None:
+        self.width: int = config["hidden_size"]
         self._threads = threads
         self._words = weights["embeddings.word_embeddings.weight"]
         self._positions = weights["embeddings.position_embeddings.weight"].astype(np.float32)

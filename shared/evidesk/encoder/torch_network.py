@@ -22,12 +22,13 @@ class TorchNetwork:
         if missing := [name for name in loaded.missing_keys if not name.startswith("pooler.")]:
             raise KeyError(missing[0])
         self._model = model.to(device, torch.float16 if device == "cuda" else torch.float32).eval()
+        self.width: int = model.config.hidden_size
         self._device = device
         self._padding: int = config.get("pad_token_id") or 0
         self._lock = threading.Lock()
 
     def mean_states(self, sequences: Sequence[Encoding]) -> Floats:
-        means = np.empty((len(sequences), self._model.config.hidden_size), np.float32)
+        means = np.empty((len(sequences), self.width), np.float32)
         waiting = sorted(range(len(sequences)), key=lambda index: -len(sequences[index]))
         while waiting:
             size = max(1, _BATCH_TOKENS[self._device] // len(sequences[waiting[0]]))

@@ -23,6 +23,8 @@ _CHARACTERS_PER_TOKEN = 20
 
 
 class _Network(Protocol):
+    width: int
+
     def mean_states(self, sequences: Sequence[Encoding]) -> Floats: ...
 
 
@@ -39,14 +41,13 @@ class Transformer:
             weights = read_weights(checkpoint)
             for name, change in (changes or {}).items():
                 weights[name] = weights[name] + change
-            self._width: int = checkpoint.config["hidden_size"]
             self._network = _network(weights, checkpoint, settings)
         except (KeyError, ValueError, TypeError, SafetensorError) as error:
             raise BadInputError(f"The model {checkpoint.name} can't be loaded: {error!r}") from error
 
     def mean_states(self, texts: Sequence[str], after: str | None = None) -> Floats:
         """Each text's mean last hidden state. With `after`, each is read as the second of a pair."""
-        means = np.empty((len(texts), self._width), np.float32)
+        means = np.empty((len(texts), self._network.width), np.float32)
         first = None if after is None else self._readable(after)
         for start in range(0, len(texts), _CHUNK):
             chunk = [self._readable(text) for text in texts[start : start + _CHUNK]]
