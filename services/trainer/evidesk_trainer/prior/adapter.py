@@ -41,7 +41,8 @@ class _LowRank(nn.Module):
         rows = hidden.flatten(0, 1)
         if torch.is_autocast_enabled(rows.device.type):
             rows = rows.to(torch.get_autocast_dtype(rows.device.type))
-        return torch.addmm(self.frozen(rows), rows @ self.down.T, self.up.T).unflatten(0, hidden.shape[:2])
+        adapted = torch.addmm(self.frozen(rows), rows @ self.down.T, self.up.T)
+        return adapted.reshape(*hidden.shape[:2], -1)
 
 
 class _Network(nn.Module):

@@ -44,7 +44,7 @@ class Adaptive(Model):
 
     def prepare(self, claim: str, sentences: Sequence[str], vectors: Floats) -> Arrays:
         words = [words_of(sentence) for sentence in sentences]
-        prior = self._prior(claim, sentences, words, vectors) if sentences else []
+        prior = self._prior(claim, sentences, words, vectors) if sentences else np.empty(0)
         return {"prior": np.array(prior, np.float32), **hashed_phrases(words)}
 
     def fit(self, claim: str, readings: Sequence[Reading], seed: int = 0) -> Arrays:

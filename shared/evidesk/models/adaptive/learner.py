@@ -92,7 +92,8 @@ def _sample(readings: Sequence[Reading], random: np.random.Generator) -> _Sample
 def _chances(need: Signal, most: int) -> Signal:
     if np.count_nonzero(need) <= most:
         return (need > 0).astype(float)
-    return np.minimum(1, need * most / need.sum())
+    chances: Signal = np.minimum(1, need * most / need.sum())
+    return chances
 
 
 def _ridge(kernel: Signal, sample: _Sample, penalty: float) -> Signal:
@@ -131,7 +132,7 @@ def _examples(sample: _Sample, among: NDArray[np.bool_], most: int) -> NDArray[n
     surprise = np.abs(sample.evidence - sample.expected)[among]
     vectors = sample.vectors[among][np.argsort(-surprise, kind="stable")[:most]]
     largest = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-9)
-    return np.round(127 * vectors / largest).astype(np.int8)
+    return np.asarray(np.round(127 * vectors / largest), np.int8)
 
 
 def _marks(readings: Sequence[Reading]) -> NDArray[np.int64]:

@@ -42,7 +42,7 @@ class Prior(BaseModel, frozen=True):
         share = self.specific_share(claim)
         # Dull neighbours don't hide a sentence that convinces on its own.
         alone = self.alone.logits(signals)
-        broad = np.maximum(self.broad.logits(signals), alone - np.maximum(_CONVINCING - alone, 0))
+        broad: Signal = np.maximum(self.broad.logits(signals), alone - np.maximum(_CONVINCING - alone, 0))
         return share * self.specific.logits(signals) + (1 - share) * broad
 
 
