@@ -15,7 +15,8 @@ QUEUES = {
     Service.INGEST: ("ingest", "ingest-slow", "encode-slow"),
     Service.TRAINER: ("train", "train-slow", "registry"),
 }
-BACKGROUND_QUEUES = ("ingest-slow", "encode-slow", "train-slow", "registry")
+# On a shared machine, requests come first, then the work that a checker is waiting for.
+NICENESS = {"train": 4, "ingest-slow": 10, "encode-slow": 15, "train-slow": 15, "registry": 15}
 
 
 def serve_command(service: Service, *options: str) -> list[str]:

@@ -1,6 +1,6 @@
 """A checker's revision counts the changes that their model has to catch up with."""
 
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.orm import Session
@@ -9,19 +9,20 @@ from evidesk.catalog import MODELS
 from evidesk.jobs.owed import Kind, Priority, Queue, ask_for, waiting_in
 from evidesk.storage.tables import Member
 
+Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 Change = Literal["label", "finished label", "finish", "other"]
 
 # Each waiting training adds to the debounce, which holds trainings on single labels to a few a second.
 _DEBOUNCE = 0.1
-_DEBOUNCE_PER_WAITING = 0.3
-_LONGEST_DEBOUNCE = 45.0
+_DEBOUNCE_PER_WAITING = 0.4
+_LONGEST_DEBOUNCE = 50.0
 
 
 def lock_members(session: Session, which: ColumnElement[bool]) -> list[Member]:
     return list(session.scalars(locking(select(Member).where(which))))
 
 
-def locking(members: Select[Member]) -> Select[Member]:
+def locking(members: Query) -> Query:
     """Writers take these locks first and in one order, which rules out deadlocks between them."""
     query = members.order_by(Member.id).with_for_update(of=Member, key_share=True)
     return query.execution_options(populate_existing=True)

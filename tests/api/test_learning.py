@@ -239,3 +239,13 @@ def test_work_goes_on_without_the_predictor(system, checker, topic, document, mo
     assert [item["id"] for item in checker.read(f"/topics/{topic}/queue")["items"]] == [document]
     checker.label(document, 1)
     assert REPORT[1] in checker.get(f"/topics/{topic}/export").text
+
+
+def test_remembered_scores_go_stale_with_a_label_and_give_way_to_a_new_version(system, checker, document):
+    before = scores(checker, document)
+    checker.label(document, 3)
+    assert (suggestions(checker, document)["stale"], scores(checker, document)) == (True, before)
+
+    system.work()
+
+    assert scores(checker, document)[3] > before[3]

@@ -8,7 +8,7 @@ from evidesk.errors import BadInputError
 from evidesk.logs import log_as_json
 from evidesk.settings import Settings, load_settings
 from evidesk_cli.local.supervisor import Child, Supervisor
-from evidesk_cli.services import BACKGROUND_QUEUES, QUEUES, Service, serve_command
+from evidesk_cli.services import NICENESS, QUEUES, Service, serve_command
 
 _PORTS = {Service.GATEWAY: 8000, Service.PREDICTOR: 8001}
 _GRACE_SECONDS = 25
@@ -65,8 +65,7 @@ def _work(settings: Settings, service: Service, queue: str) -> None:
         from evidesk_ingest.worker import work
     else:
         from evidesk_trainer.worker import work
-    if queue in BACKGROUND_QUEUES:
-        os.nice(10)
+    os.nice(NICENESS.get(queue, 0))
     work(settings, Queue(queue))
 
 

@@ -1,20 +1,27 @@
 """The gateway's calls to the predictor."""
 
 import threading
+from collections.abc import Hashable
 from typing import Any, TypeVar
 
 import httpx
+from cachetools import TTLCache
 from pydantic import BaseModel
 
+from evidesk.catalog import MODELS
 from evidesk.errors import UnavailableError
 from evidesk.logs import REQUEST_ID_HEADER, request_id
 from evidesk.predictions import Hit, Hits, Ranking, Scores
+from evidesk.revisions import served_version
 from evidesk.settings import Settings
+from evidesk.storage.tables import Member
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
 # Fewer than the gateway has threads, so that a predictor that hangs can't hold up labels.
 _MOST_CALLS = 24
+_RECENT_SENTENCES = 1_000_000
+_RECENT_SECONDS = 60
 _DOWN = "The predictor is down, so there are no new suggestions. Reading and labelling go on."
 _BUSY = "The predictor is busy. Suggestions will follow."
 
@@ -28,9 +35,30 @@ class Predictor:
             trust_env=False,
         )
         self._places = threading.Semaphore(_MOST_CALLS)
+        self._recent: TTLCache[Hashable, Scores] = TTLCache(
+            _RECENT_SENTENCES, _RECENT_SECONDS, getsizeof=lambda answer: len(answer.scores or ())
+        )
+        self._recent_lock = threading.Lock()
 
-    def scores(self, member_id: int, document_id: int) -> Scores:
-        return self._call(Scores, "GET", f"/members/{member_id}/documents/{document_id}/scores")
+    def scores(self, member: Member, document_id: int) -> Scores:
+        """Pages ask again and again while a training waits, and one version's scores don't change."""
+        version = served_version(member)
+        key = (member.id, version, member.topic.model, member.topic.claim, document_id)
+        with self._recent_lock:
+            recent = self._recent.get(key)
+        if recent:
+            return recent.model_copy(update={"stale": member.trained_revision < member.revision})
+        answer = self._call(Scores, "GET", f"/members/{member.id}/documents/{document_id}/scores")
+        # A pre-trained base can change under the same version.
+        if (
+            answer.scores
+            and not answer.notice
+            and answer.version == version
+            and not MODELS[member.topic.model].base
+        ):
+            with self._recent_lock:
+                self._recent[key] = answer
+        return answer
 
     def ranking(self, member_id: int, sentences: int) -> Ranking:
         return self._call(Ranking, "GET", f"/members/{member_id}/ranking", params={"sentences": sentences})

@@ -4,6 +4,7 @@ Registering, pruning and deleting share this one job, so its lease keeps a late
 registration from bringing back what was deleted.
 """
 
+import time
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -12,6 +13,7 @@ from sqlalchemy.orm import Session, undefer
 
 from evidesk.corrections import assessments
 from evidesk.jobs.lease import Lease
+from evidesk.jobs.owed import Queue, waiting_in
 from evidesk.registry.connection import mlflow_client
 from evidesk.registry.personal import TopicRegistry
 from evidesk.settings import Settings
@@ -19,6 +21,9 @@ from evidesk.storage.tables import Installation, Member, ModelVersion, Topic, ut
 
 # A version that has waited this long is passed over if its checker has a newer one.
 BEHIND_AFTER = timedelta(seconds=60)
+# A registration costs as much CPU as thirty labels, so it is paced while this many checkers await training.
+_CROWD = 50
+_PAUSE_IN_A_CROWD = 3.0
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,14 @@ class Registrar:
                     _record(lease, version, registration="none")
                 else:
                     _register(lease, registry, version)
+                    _give_way(lease)
+
+
+def _give_way(lease: Lease) -> None:
+    with lease.database.read() as session:
+        crowded = waiting_in(session, Queue.TRAIN) > _CROWD
+    if crowded:
+        time.sleep(_PAUSE_IN_A_CROWD)
 
 
 def _is_overdue(version: ModelVersion) -> bool:

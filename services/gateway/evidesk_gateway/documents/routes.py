@@ -87,9 +87,9 @@ def get_document(document_id: Id, gateway: Gateway, user: SignedIn) -> DocumentV
         if document.status != "ready":
             return DocumentView.of(summary, text="", sentences=[])
         text = session.scalar(select(DocumentText.text).filter_by(document_id=document_id))
-        columns = [getattr(Sentence, name) for name in SentenceView.model_fields]
+        columns = [getattr(Sentence, name) for name in SentenceView.__annotations__]
         rows = session.execute(select(*columns).filter_by(document_id=document_id).order_by(Sentence.index))
-        return DocumentView.of(summary, text=text or "", sentences=[dict(row) for row in rows.mappings()])
+        return DocumentView.of(summary, text=text or "", sentences=[row._asdict() for row in rows])
 
 
 @router.patch("/documents/{document_id}")

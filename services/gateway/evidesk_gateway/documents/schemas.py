@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
+from typing_extensions import TypedDict
 
 from evidesk.sources import MAX_SENTENCES, SentenceKind
 from evidesk.storage.tables import DocumentStatus, ReadingState
@@ -66,17 +67,18 @@ class Summary(View):
     evidence: int = Field(description="How many sentences the caller has accepted.")
 
 
-class SentenceView(View):
+# Not a model, since making thousands of those for each answer is slow.
+class SentenceView(TypedDict):
     """`start` and `end` count Unicode code points of the document's text."""
 
     index: int
     start: int
     end: int
     text: str
-    block: int = Field(description="Sentences with the same number form one paragraph.")
+    block: Annotated[int, Field(description="Sentences with the same number form one paragraph.")]
     kind: SentenceKind
     page: int | None
-    columns: list[str] | None = Field(description="A table row's headers. Its cells are separated by tabs.")
+    columns: Annotated[list[str] | None, Field(description="A table row's headers. Tabs separate its cells.")]
 
 
 class DocumentView(Summary):

@@ -1,5 +1,6 @@
 """Each function expects the member to be locked, and gives the revision to answer with."""
 
+from sqlalchemy import and_, bindparam, select
 from sqlalchemy.orm import Session
 
 from evidesk.errors import ConflictError
@@ -11,12 +12,27 @@ Decision = tuple[bool | None, Stance | None, str | None]
 
 NO_LABEL: Decision = (None, None, None)
 
+# A document has labels only once it has a reading, so one query finds both.
+_READING_AND_LABEL = (
+    select(Reading, Label)
+    .outerjoin(
+        Label,
+        and_(
+            Label.member_id == Reading.member_id,
+            Label.document_id == Reading.document_id,
+            Label.index == bindparam("index"),
+        ),
+    )
+    .where(Reading.member_id == bindparam("member_id"), Reading.document_id == bindparam("document_id"))
+)
+
 
 def write_label(
     session: Session, member: Member, document_id: int, index: int, decision: Decision, seen: int | None
 ) -> int:
     """`seen` is the label's revision as the caller last saw it: 0 for no label, None to overwrite."""
-    label = session.get(Label, (member.id, document_id, index))
+    place = {"member_id": member.id, "document_id": document_id, "index": index}
+    reading, label = session.execute(_READING_AND_LABEL, place).first() or (None, None)
     current = (label.evidence, label.stance, label.note) if label else NO_LABEL
     revision = label.revision if label else 0
     # Checked before the conflict, so that a retry of a write that did arrive succeeds.
@@ -25,9 +41,9 @@ def write_label(
     if seen not in (None, revision) and not (seen == 0 and current == NO_LABEL):
         raise ConflictError(f"This label was changed elsewhere: it is at revision {revision}, not {seen}.")
 
-    finished = _reading(session, member, document_id).state == "finished"
+    finished = (reading or _begin_reading(session, member, document_id)).state == "finished"
     revision = raise_revision(session, member, "finished label" if finished else "label")
-    label = label or Label(member_id=member.id, document_id=document_id, index=index)
+    label = label or Label(**place)
     label.evidence, label.stance, label.note = decision
     label.revision = revision
     session.add(label)
@@ -36,7 +52,7 @@ def write_label(
 
 def close(session: Session, member: Member, document_id: int, state: ReadingState) -> int:
     """Finishes a document or sets it aside."""
-    reading = _reading(session, member, document_id)
+    reading = session.get(Reading, (member.id, document_id)) or _begin_reading(session, member, document_id)
     before, reading.state = reading.state, state
     if state == "finished" != before:
         reading.finished_revision = raise_revision(session, member, "finish")
@@ -53,14 +69,9 @@ def reopen(session: Session, member: Member, document_id: int, state: ReadingSta
     return member.revision
 
 
-def _reading(session: Session, member: Member, document_id: int) -> Reading:
-    reading = session.get(Reading, (member.id, document_id))
-    if reading is None:
-        reading = Reading(
-            member_id=member.id,
-            document_id=document_id,
-            state="reading",
-            opening_version=served_version(member),
-        )
-        session.add(reading)
+def _begin_reading(session: Session, member: Member, document_id: int) -> Reading:
+    reading = Reading(
+        member_id=member.id, document_id=document_id, state="reading", opening_version=served_version(member)
+    )
+    session.add(reading)
     return reading

@@ -29,7 +29,7 @@ def get_suggestions(document_id: Id, gateway: Gateway, user: SignedIn) -> Sugges
     if document.status != "processing":
         require_ready(document)
         try:
-            answer = gateway.predictor.scores(member.id, document_id)
+            answer = gateway.predictor.scores(member, document_id)
         except UnavailableError as error:
             answer.notice = str(error)
     threshold = threshold_at(member.suggestion_level, answer.threshold)

@@ -1,7 +1,8 @@
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from evidesk_gateway.documents.schemas import Summary
 from evidesk_gateway.schemas import Page, View
@@ -10,9 +11,10 @@ _STALE = "Newer scores are on their way."
 _NOTICE = "What is in the way of fresh scores, if anything is wrong."
 
 
-class Suggestion(View):
+# Not a model, since making thousands of those for each answer is slow.
+class Suggestion(TypedDict):
     index: int
-    score: float = Field(description="The probability that the sentence is evidence.")
+    score: Annotated[float, Field(description="The probability that the sentence is evidence.")]
     suggested: bool
 
 
