@@ -63,7 +63,18 @@ def install_torch(cuda: bool) -> None:
         return
     if not cuda and sys.platform == "linux":
         print("Installing the CPU build of torch", flush=True)
-        command = [str(PYTHON), "-m", "pip", "install", "--no-deps", "--retries=1", "-c", str(PINS), "torch"]
+        command = [
+            str(PYTHON),
+            "-m",
+            "pip",
+            "install",
+            "--no-deps",
+            "--no-compile",
+            "--retries=1",
+            "-c",
+            str(PINS),
+            "torch",
+        ]
         if subprocess.run([*command, "--index-url", CPU_TORCH_INDEX], stderr=subprocess.DEVNULL).returncode:
             print("PyTorch's CPU build could not be had, so the usual, larger one is used.", flush=True)
     (VENV / "torch.stamp").write_text("cuda" if cuda else "cpu")
@@ -75,8 +86,10 @@ def pip(doing: str, *arguments: str) -> None:
     """Progress goes to the terminal; the page of errors that pip may print goes to a file."""
     print(doing, flush=True)
     log = VENV / "pip-errors.log"
+    # Compiling every module ahead takes minutes, and most are never imported.
+    options = ["--no-compile"] if arguments[0] == "install" else []
     with log.open("w") as errors:
-        status = subprocess.run([str(PYTHON), "-m", "pip", *arguments], stderr=errors).returncode
+        status = subprocess.run([str(PYTHON), "-m", "pip", *arguments, *options], stderr=errors).returncode
     if status:
         (VENV / "torch.stamp").unlink(missing_ok=True)
         offline = any(sign in log.read_text() for sign in ("Retrying", "ConnectionError", "timed out"))
