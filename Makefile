@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Libraries are compiled at their first import. Unless that is kept, every process repeats it.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint check-deploy run-env dev-env
 
