@@ -60,3 +60,5 @@ class Extracted:
     language: str | None = None
     """An ISO 639-1 code, or None where the text is too short to tell."""
     ocr: bool = False
+    warning: str | None = None
+    """What is missing from the text."""

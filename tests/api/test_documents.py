@@ -9,7 +9,9 @@ import pytest
 from evidesk.jobs.owed import Kind
 from evidesk.jobs.runner import Handler
 from evidesk.sources import MAX_FILE_BYTES
+from evidesk_ingest import extract
 from evidesk_ingest.extraction_job import Extraction, mark_failed
+from tests.support.documents import lines, pdf
 
 TEXT = "😀 Dr. Lee counted 3.5 million visitors.\r\n\r\nThat is\r\nfewer than before."
 PAGE = (
@@ -174,3 +176,18 @@ def test_a_removed_document_stays_removed_and_its_id_is_not_reused(checker, topi
 
     assert new["id"] > added["id"]
     assert checker.get(f"/documents/{added['id']}").status_code == 404
+
+
+def test_pages_that_could_not_be_read_are_named_in_the_report(checker, monkeypatch):
+    monkeypatch.setattr("evidesk_ingest.readers.pdf.has_tesseract", lambda: False)
+    monkeypatch.setattr("evidesk_ingest.extract._read_safely", extract._read)
+    pages = lines("Arrivals fell last year.", y=300), "600 0 0 780 0 0 cm /Im Do"
+    topic = checker.topic()
+    checker.ok("POST", f"/topics/{topic}/documents", files={"file": pdf(*pages, picture=(1, 1, b"\x80"))})
+    checker.system.work(Kind.EXTRACT)
+
+    [document] = checker.read(f"/topics/{topic}/documents")["items"]
+    assert document["status"] == "ready"
+    assert "page 2 is missing" in document["warning"]
+    for form in ("html", "md"):
+        assert "page 2 is missing" in checker.get(f"/topics/{topic}/export", params={"format": form}).text

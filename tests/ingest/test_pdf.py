@@ -153,6 +153,18 @@ def test_without_tesseract_a_scan_has_no_text_layer(monkeypatch, tmp_path):
         pdf_reader.read(scan(), no_progress)
 
 
+@pytest.mark.parametrize(
+    ("scans", "named"),
+    [(1, "page 2"), (2, "pages 2, 4"), (14, "pages 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24 and 2 more")],
+)
+def test_without_tesseract_scanned_pages_are_named(monkeypatch, tmp_path, scans, named):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    pages = [lines(LEFT, y=300), "600 0 0 780 0 0 cm /Im Do"] * scans
+    reading = pdf_reader.read(pdf(*pages, picture=(1, 1, b"\x80")), no_progress)
+    assert f"text on {named} is missing" in reading.warning
+    assert pdf_reader.read(pdf(lines(LEFT)), no_progress).warning is None
+
+
 def test_failures():
     lock = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{'22' * 32}>>>/ID[<00><00>]"
     with pytest.raises(BadInputError, match="encrypted"):

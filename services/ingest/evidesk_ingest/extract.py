@@ -101,4 +101,6 @@ def _extracted(segmented: assembly.Segmented, kind: FileType, reading: Reading) 
     if not sentences or not text.strip():
         raise BadInputError("The document has no text.")
     details = [one_line(value or "")[:_CITATION_CHARACTERS] or None for value in astuple(reading.citation)]
-    return Extracted(text, sentences, kind.value, Citation(*details), language_of(text), reading.ocr)
+    return Extracted(
+        text, sentences, kind.value, Citation(*details), language_of(text), reading.ocr, reading.warning
+    )

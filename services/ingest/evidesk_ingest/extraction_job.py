@@ -101,11 +101,8 @@ def _make_ready(session: Session, document: Document, extracted: Extracted) -> N
     for name, found in asdict(extracted.citation).items():
         setattr(document, name, getattr(document, name) or found)
     document.title = document.title or document.filename or document.url or _opening_words(extracted)
-    document.media_type, document.language, document.ocr = (
-        extracted.media_type,
-        extracted.language,
-        extracted.ocr,
-    )
+    document.media_type, document.language = extracted.media_type, extracted.language
+    document.ocr, document.warning = extracted.ocr, extracted.warning
     document.sentence_count = len(extracted.sentences)
     document.status, document.progress, document.error = "ready", 1.0, None
 

@@ -71,6 +71,8 @@ class DocumentSummary(Record):
     url: str | None
     filename: str | None
     language: str | None
+    warning: str | None
+    """What is missing from the text."""
     sentence_count: int
     state: str
     """How far the caller is with it: `unread`, `reading`, `finished` or `set_aside`."""

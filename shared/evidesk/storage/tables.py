@@ -183,6 +183,7 @@ class Document(Base):
     media_type: Mapped[str | None]
     language: Mapped[str | None]
     ocr: Mapped[bool] = mapped_column(default=False)
+    warning: Mapped[str | None]
     sentence_count: Mapped[int] = mapped_column(default=0)
 
 

@@ -62,6 +62,7 @@ class Summary(View):
     retrieved_at: datetime | None
     language: str | None = Field(description="ISO 639-1. The default encoder knows only `en`.")
     ocr: bool
+    warning: str | None = Field(description="What is missing from the text of a document that is ready.")
     sentence_count: int
     state: ReadingState | Literal["unread"] = Field(description="How far the caller is with it.")
     evidence: int = Field(description="How many sentences the caller has accepted.")

@@ -75,6 +75,10 @@ def _details(source: SourceView, page: int | None = None) -> str:
 
 
 def _standing(source: SourceView) -> str:
+    return ". ".join(filter(None, (_progress(source), source.warning)))
+
+
+def _progress(source: SourceView) -> str:
     if source.status == "failed":
         return f"Failed: {source.error}"
     if source.finished_by:

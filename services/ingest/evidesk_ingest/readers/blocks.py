@@ -20,3 +20,4 @@ class Reading:
     blocks: list[Block]
     citation: Citation = field(default_factory=Citation)
     ocr: bool = False
+    warning: str | None = None

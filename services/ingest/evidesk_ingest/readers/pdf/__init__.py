@@ -23,6 +23,7 @@ from evidesk_ingest.readers.pdf.text_layer import attach_raised, text_fragments
 
 _STAMP_CHARACTERS = 150
 _MAX_PATHS = 2000
+_PAGES_NAMED = 12
 _UNMAPPED = re.compile("[\ue002-\uf8ff\ufffd]")
 _FILE_NAME = re.compile(r"Microsoft \w+ - .*|.*\.\w{3,4}|untitled.*|about:blank|\S*[_\d]\S*", re.IGNORECASE)
 
@@ -32,12 +33,15 @@ def read(content: bytes, progress: Progress) -> Reading:
         if len(document) > MAX_PAGES:
             raise TooLargeError(f"The PDF has {len(document):,} pages, and the limit is {MAX_PAGES:,}.")
         pages, scans = _text_pages(document, progress)
+        warning = None
         if scans and has_tesseract():
             _recognise(document, scans, progress)
         elif len(scans) > len(pages) / 2:
             raise BadInputError(
                 "This PDF is a scan with no text layer, and OCR (Tesseract) is not installed."
             )
+        elif scans:
+            warning = _unread_warning(scans)
         details = [document.get_metadata_value(key).strip() for key in ("Title", "Author")]
     attach_drop_caps(pages)
     for page in pages:
@@ -45,7 +49,7 @@ def read(content: bytes, progress: Progress) -> Reading:
     strip_margins(pages)
     if not (blocks := page_blocks(pages)):
         raise BadInputError("This PDF has no text layer, and no picture of text that could be read.")
-    return Reading(blocks, _citation(blocks, *details), ocr=any(page.ocr for page in pages))
+    return Reading(blocks, _citation(blocks, *details), any(page.ocr for page in pages), warning)
 
 
 def _open(content: bytes) -> Any:
@@ -108,6 +112,13 @@ def _recognise(document: Any, scans: list[Page], progress: Progress) -> None:
             if _legible_length(lines) > 1.5 * _legible_length(page.lines):
                 page.lines, page.ocr, page.height = lines, True, source.get_height()
         progress(shown + (1 - shown) * done / len(scans))
+
+
+def _unread_warning(scans: list[Page]) -> str:
+    numbers = ", ".join(str(page.number) for page in scans[:_PAGES_NAMED])
+    more = f" and {len(scans) - _PAGES_NAMED} more" if len(scans) > _PAGES_NAMED else ""
+    pages = "pages" if len(scans) > 1 else "page"
+    return f"Any scanned text on {pages} {numbers}{more} is missing, since OCR (Tesseract) is not installed."
 
 
 def _legible_length(lines: list[Line]) -> int:

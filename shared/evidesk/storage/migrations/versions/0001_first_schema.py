@@ -96,6 +96,7 @@ def upgrade() -> None:
         sa.Column("media_type", sa.Text(), nullable=True),
         sa.Column("language", sa.Text(), nullable=True),
         sa.Column("ocr", sa.Boolean(), nullable=False),
+        sa.Column("warning", sa.Text(), nullable=True),
         sa.Column("sentence_count", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["topic_id"], ["topics.id"], name=op.f("fk_documents_topic_id"), ondelete="CASCADE"

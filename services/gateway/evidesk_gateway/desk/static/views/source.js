@@ -16,10 +16,12 @@ export const sourceFacts = ({ author, publisher, date }) => [author, publisher, 
 
 export const sourceFlags = (source) => [
   source.ocr && tag("OCR", "warn"),
+  source.warning && tag("Incomplete", "warn"),
   isForeign(source) && tag(languageName(source.language), "warn"),
 ];
 
 export const sourceWarnings = (source) => [
+  source.warning,
   source.ocr && "This text was read from a scan by OCR. Check each quote against the original.",
   isForeign(source) && `This seems to be ${languageName(source.language)}. The models are made for English, so suggestions may be poor.`,
 ].filter(Boolean);
