@@ -1,4 +1,4 @@
-import { patch } from "../../core/api.js";
+import { get, patch } from "../../core/api.js";
 import { poll } from "../../core/poll.js";
 import { isSignedIn, ownKey } from "../../core/session.js";
 import { fill, h, section } from "../../ui/dom.js";
@@ -6,17 +6,31 @@ import { fill, h, section } from "../../ui/dom.js";
 const PAUSE_MS = 600;
 
 const draftKey = (topicId) => ownKey(`conclusion:${topicId}`);
+const readDraft = (topicId) => JSON.parse(localStorage.getItem(draftKey(topicId)));
+/** `seen` is the saved conclusion that the draft started from. */
+const writeDraft = (topicId, text, seen) => localStorage.setItem(draftKey(topicId), JSON.stringify({ text, seen }));
+
 let lastSave = Promise.resolve();
+let onSaved = () => {};
+
+/** What another tab or device has saved meanwhile stays, above the draft. */
+async function sendDraft(topicId) {
+  const { conclusion: stored } = await get(`/topics/${topicId}`);
+  const draft = readDraft(topicId);
+  if (!draft) return;
+  const kept = stored === draft.seen || draft.text.includes(stored) ? "" : `${stored}\n\n`;
+  const { conclusion } = await patch(`/topics/${topicId}/me`, { conclusion: kept + draft.text });
+  const latest = readDraft(topicId) ?? draft;
+  if (latest.text === draft.text) localStorage.removeItem(draftKey(topicId));
+  else writeDraft(topicId, kept + latest.text, conclusion);
+  onSaved(topicId, conclusion, kept);
+}
 
 /** Sends the draft, if there is one, and gives true once all of it is saved. Saves don't overtake each other. */
 export function saveConclusion(topicId) {
   async function save() {
-    const [key, conclusion] = [draftKey(topicId), localStorage.getItem(draftKey(topicId))];
-    if (conclusion !== null && isSignedIn()) {
-      await patch(`/topics/${topicId}/me`, { conclusion });
-      if (localStorage.getItem(key) === conclusion) localStorage.removeItem(key);
-    }
-    return localStorage.getItem(key) === null;
+    if (readDraft(topicId) && isSignedIn()) await sendDraft(topicId);
+    return !readDraft(topicId);
   }
   return (lastSave = lastSave.then(save, save));
 }
@@ -24,6 +38,8 @@ export function saveConclusion(topicId) {
 /** Saves as the checker types. The draft stays in the browser until the gateway has it. */
 export function conclusionEditor(topic, signal) {
   const status = h("p.muted", { role: "status" });
+  const merged = h("p.message.warn", { role: "alert", hidden: true }, "This was also changed elsewhere. Both versions are kept above.");
+  let seen = readDraft(topic.id)?.seen ?? topic.conclusion;
   let timer;
   const field = h("textarea.conclusion", {
     "aria-label": "Your conclusion",
@@ -31,13 +47,21 @@ export function conclusionEditor(topic, signal) {
     maxlength: 10_000,
     dir: "auto",
     oninput() {
-      localStorage.setItem(draftKey(topic.id), field.value);
+      writeDraft(topic.id, field.value, seen);
       fill(status, "Saving…");
       clearTimeout(timer);
       timer = setTimeout(saveNow, PAUSE_MS);
     },
     onkeydown: (event) => event.key === "Escape" && field.blur(),
-  }, localStorage.getItem(draftKey(topic.id)) ?? topic.conclusion);
+  }, readDraft(topic.id)?.text ?? topic.conclusion);
+
+  onSaved = (topicId, conclusion, kept) => {
+    if (topicId !== topic.id) return;
+    seen = conclusion;
+    if (!kept) return;
+    field.setRangeText(kept, 0, 0);
+    merged.hidden = false;
+  };
 
   const saveNow = poll(signal, async () => {
     try {
@@ -48,5 +72,5 @@ export function conclusionEditor(topic, signal) {
     }
   });
   signal.addEventListener("abort", () => saveConclusion(topic.id));
-  return section("Your conclusion", field, status);
+  return section("Your conclusion", field, merged, status);
 }

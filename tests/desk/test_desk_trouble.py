@@ -1,0 +1,57 @@
+from playwright.sync_api import expect
+
+from tests.support.browser import click, expect_saved, press
+from tests.support.desk_texts import ARTICLE, CLAIM
+from tests.support.stack import eventually
+
+
+def test_labelling_goes_on_under_a_notice_while_the_predictor_hangs(checker, stack):
+    _, [document] = checker.new_topic(CLAIM, ARTICLE)
+    page, predictor = checker.page, stack.child("predictor")
+    predictor.suspend()
+    try:
+        eventually(lambda: not all(part["up"] for part in checker.get("/status")["parts"]))
+        checker.visit(f"/documents/{document}?at=0")
+        page.reload()
+        expect(page.locator("#notices")).to_contain_text("The predictor is down")
+        press(page, "j a")
+        expect_saved(page)
+        assert checker.labels(document) == {1: (True, None, None)}
+        click(page, "Dismiss: The predictor")
+        expect(page.locator("#notices")).not_to_contain_text("The predictor is down")
+    finally:
+        predictor.resume()
+    expect(page.locator(".model")).to_contain_text("version 1 · up to date")
+
+
+def test_a_failed_training_shows_its_cause_and_can_be_tried_again(checker):
+    topic, _ = checker.new_topic(CLAIM, ARTICLE)
+    page = checker.page
+    state = checker.get(f"/topics/{topic}/model") | {"state": "failed", "error": "The disk is full."}
+    page.route(f"**/api/v1/topics/{topic}/model", lambda route: route.fulfill(json=state))
+    checker.visit(f"/topics/{topic}/model")
+    expect(page.get_by_text("The disk is full.")).to_be_visible()
+    with page.expect_response("**/model/retry") as retry:
+        click(page, "Train again")
+    assert retry.value.ok
+
+
+def test_two_tabs_conclusions_are_both_kept(checker):
+    topic, _ = checker.new_topic(CLAIM)
+    tabs = checker.page, checker.context.new_page()
+    first, second = (tab.locator("textarea.conclusion") for tab in tabs)
+    for field in (first, second):
+        checker.visit(f"/topics/{topic}/evidence", field.page)
+        expect(field).to_be_visible()
+
+    def conclude(field, typed, saved):
+        field.fill(typed)
+        eventually(lambda: checker.get(f"/topics/{topic}")["conclusion"] == saved)
+        expect(field).to_have_value(saved)
+        expect(field.page.get_by_text("Saved", exact=True)).to_be_visible()
+
+    conclude(first, "True.", "True.")
+    conclude(first, "Mostly true.", "Mostly true.")
+    conclude(second, "Unproven.", "Mostly true.\n\nUnproven.")
+    expect(tabs[1].get_by_text("Both versions are kept")).to_be_visible()
+    conclude(second, "Half true.", "Half true.")
