@@ -1,6 +1,8 @@
 """The services, their queues, and the command that starts one."""
 
+import os
 import sys
+from contextlib import suppress
 from enum import StrEnum
 
 
@@ -16,7 +18,19 @@ QUEUES = {
     Service.TRAINER: ("train", "train-slow", "registry"),
 }
 # On a shared machine, requests come first, then the work that a checker is waiting for.
-NICENESS = {"train": 4, "ingest-slow": 10, "encode-slow": 15, "train-slow": 15, "registry": 15}
+_NICENESS = {"train": 4, "ingest-slow": 10, "encode-slow": 15, "train-slow": 15, "registry": 15, "mlflow": 15}
+_ONLY_WHEN_IDLE_FROM = 10
+
+
+def give_way(name: str) -> None:
+    """Lowers this process's priority. Call it before it starts threads, which inherit that."""
+    niceness = _NICENESS.get(name, 0)
+    # Some sandboxes allow neither.
+    with suppress(OSError):
+        os.nice(niceness)
+        # A request wakes several threads in turn, and each would wait out a merely nice process's time slice.
+        if niceness >= _ONLY_WHEN_IDLE_FROM and sys.platform == "linux":
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def serve_command(service: Service, *options: str) -> list[str]:

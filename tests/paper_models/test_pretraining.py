@@ -1,15 +1,10 @@
-import csv
-
 import pytest
-import typer
 from safetensors.numpy import load_file
-from typer.testing import CliRunner
 
 from evidesk.errors import BadInputError, ConflictError
 from evidesk.models import course, load_model
 from evidesk.models.pretraining import pretrain
-from evidesk_cli.commands.pretrain import pretrain as command
-from tests.support.tiny_models import tiny_pairs
+from tests.support.tiny_models import run_pretrain_command, tiny_pairs
 
 
 @pytest.fixture(params=["bilstm-pre", "bert"])
@@ -102,18 +97,7 @@ def test_a_missing_base_names_the_command(settings, bases, tmp_path, name, base,
 
 
 def test_the_command_trains_and_says_how_to_register(settings, tmp_path):
-    corpus = tmp_path / "corpus"
-    corpus.mkdir()
-    for split in ("train", "test"):
-        with (corpus / f"{split}.csv").open("w", newline="") as file:
-            rows = [(p.claim, p.sentence, int(p.evidence)) for p in tiny_pairs() if p.split == split]
-            csv.writer(file).writerows([("topic", "candidate", "label"), *rows])
-    app = typer.Typer()
-    app.command()(command)
-    arguments = ["bilstm-pre", str(corpus), "--data", str(settings.data_dir)]
-    result = CliRunner().invoke(
-        app, arguments, env={"EVIDESK_GLOVE": settings.glove, "EVIDESK_MLFLOW_URL": ""}
-    )
+    result = run_pretrain_command(tmp_path, settings.data_dir)
     assert "step 15 of 15" in result.stderr
     assert "Word vectors: GloVe from tiny-glove.txt" in result.stdout
     assert "not served yet" in result.stdout

@@ -1,6 +1,8 @@
 """The whole loop, through the real processes."""
 
 import json
+import os
+import sys
 
 import mlflow
 import pandas as pd
@@ -10,7 +12,7 @@ from evidesk.registry import register_base
 from evidesk.settings import load_settings
 from tests.support.stack import eventually
 from tests.support.system import CLAIM, REPORT
-from tests.support.tiny_models import tiny_base
+from tests.support.tiny_models import run_pretrain_command, tiny_base
 
 
 @pytest.fixture
@@ -93,7 +95,7 @@ def test_moving_an_alias_changes_what_is_served(stack, api, registry, tmp_path):
     first, second = (
         register_base(settings, "bert", tiny_base("bert", tmp_path, seed), {}, {}) for seed in (0, 1)
     )
-    register_base(settings, "bilstm-pre", tiny_base("bilstm-pre", tmp_path), {}, {})
+    assert "Registered in MLflow as version 1" in run_pretrain_command(tmp_path, stack.data).stdout
     eventually(lambda: not any(model["unavailable"] for model in api.get("/models").json()["items"]))
     _, document = start(api, "bert")
     newer, older = served_by("bert", second), served_by("bert", first)
@@ -107,6 +109,16 @@ def test_moving_an_alias_changes_what_is_served(stack, api, registry, tmp_path):
     version = teach(api, topic, document)
     loaded = mlflow.pyfunc.load_model(version["mlflow_uri"])
     assert loaded.predict(REPORT) == pytest.approx(fresh_scores(api, document), abs=1e-3)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has the idle policy.")
+def test_slow_work_gives_way_to_requests(stack):
+    def is_idle(name):
+        server = stack.child(name)
+        return any(os.sched_getscheduler(p.pid) == os.SCHED_IDLE for p in [server, *server.children()])
+
+    eventually(lambda: all(map(is_idle, ("train-slow", "encode-slow", "ingest-slow", "registry", "mlflow"))))
+    assert not any(map(is_idle, ("gateway", "predictor", "train", "ingest")))
 
 
 def test_commands_work_beside_a_running_stack(stack, tmp_path):

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -43,10 +42,7 @@ class Stack:
         self.env = clean_env(**settings)
         self._printed = Path(folder) / "up.txt"
         if not redis:
-            only_nice = Path(folder) / "bin"
-            only_nice.mkdir()
-            (only_nice / "nice").symlink_to(shutil.which("nice"))
-            self.env["PATH"] = str(only_nice)
+            self.env["PATH"] = str(Path(folder) / "no programs")
 
     def __enter__(self):
         with self._printed.open("w") as out:

@@ -1,13 +1,17 @@
 """Stand-ins for the paper's models that are made in a second or two, with no download."""
 
+import csv
 import re
 from itertools import product
 from pathlib import Path
 
 import numpy as np
+import typer
+from typer.testing import CliRunner
 
 from evidesk.corpora.gold import GoldPair
 from evidesk.settings import Settings
+from evidesk_cli.commands.pretrain import pretrain as pretrain_command
 
 CLAIM = "Cities should plant more trees"
 _SUBJECTS = ("trees", "parks", "gardens", "hedges")
@@ -76,3 +80,16 @@ def tiny_base(name: str, folder: Path, seed: int = 0) -> Path:
     base = folder / f"{name}-{seed}"
     pretrain(name, tiny_pairs(), settings, base, seed=seed, start_from=start_from)
     return base
+
+
+def run_pretrain_command(folder, data):
+    corpus = folder / "corpus"
+    corpus.mkdir()
+    for split in ("train", "test"):
+        with (corpus / f"{split}.csv").open("w", newline="") as file:
+            rows = [(p.claim, p.sentence, int(p.evidence)) for p in tiny_pairs() if p.split == split]
+            csv.writer(file).writerows([("topic", "candidate", "label"), *rows])
+    app = typer.Typer()
+    app.command()(pretrain_command)
+    arguments = ["bilstm-pre", str(corpus), "--data", str(data)]
+    return CliRunner().invoke(app, arguments, env={"EVIDESK_GLOVE": str(tiny_glove(folder))})

@@ -8,7 +8,7 @@ from evidesk.errors import BadInputError
 from evidesk.logs import log_as_json
 from evidesk.settings import Settings, load_settings
 from evidesk_cli.local.supervisor import Child, Supervisor
-from evidesk_cli.services import NICENESS, QUEUES, Service, serve_command
+from evidesk_cli.services import QUEUES, Service, give_way, serve_command
 
 _PORTS = {Service.GATEWAY: 8000, Service.PREDICTOR: 8001}
 _GRACE_SECONDS = 25
@@ -65,7 +65,7 @@ def _work(settings: Settings, service: Service, queue: str) -> None:
         from evidesk_ingest.worker import work
     else:
         from evidesk_trainer.worker import work
-    os.nice(NICENESS.get(queue, 0))
+    give_way(queue)
     work(settings, Queue(queue))
 
 

@@ -82,8 +82,7 @@ def mlflow_server(folder: Path, port: int) -> Child:
         "server",
         *(f"{name}={value}" for name, value in options.items()),
     ]
-    # Registration is background work, so it yields to the checker's requests.
-    return Child("mlflow", ["nice", "-n", "15", *command], {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"})
+    return Child("mlflow", command, {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"})
 
 
 def require_free(port: int) -> None:
