@@ -92,6 +92,11 @@ def sentences_of(session: Session, document_id: int) -> list[str]:
     return _sentences(session, [document_id])[document_id]
 
 
+def blocks_of(session: Session, document_id: int) -> Sequence[int]:
+    query = select(Sentence.block).filter_by(document_id=document_id).order_by(Sentence.index)
+    return session.scalars(query).all()
+
+
 def _sentences(session: Session, document_ids: list[int]) -> dict[int, list[str]]:
     """A table row comes with its headers, without which its figures mean nothing."""
     sentences: dict[int, list[str]] = {id_: [] for id_ in document_ids}

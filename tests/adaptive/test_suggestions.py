@@ -87,6 +87,15 @@ def test_an_unrelated_page_gets_no_suggestions(claim):
     assert not judge(claim, BAKING)[1]
 
 
+def test_a_sentence_gains_from_evidence_in_its_own_paragraph():
+    vectors, model = document(GAMBLING, CASINO).vectors, load_model("adaptive", SETTINGS)
+    joined, apart = (
+        model.prepare(GAMBLING, CASINO, vectors, [0, 0, 0, 0, *middle, 4, 4, 5, 6, 6])["prior"][5]
+        for middle in ([1, 1, 3], [1, 2, 3])
+    )
+    assert joined > apart
+
+
 def test_a_mark_raises_its_continuation_most():
     before, _ = judge(GAMBLING, CASINO)
     after, suggested = judge(GAMBLING, CASINO, (CASINO, {4: True}, False))

@@ -9,6 +9,7 @@ import pytest
 
 from evidesk import encoder
 from evidesk.encoder import MAX_TOKENS, checkpoint, files, load_encoder, transformer
+from evidesk.encoder.pooling import in_parts, whole
 from evidesk.encoder.torch_network import TorchNetwork
 from evidesk.errors import BadInputError, UnavailableError
 from evidesk.settings import Settings
@@ -47,7 +48,8 @@ def test_both_paths_agree_with_sentence_transformers(vectors):
 
     model = checkpoint(SETTINGS.encoder)
     network = TorchNetwork(transformer.read_weights(model), model.config, "cpu", 1)
-    states = network.mean_states(model.tokenizer(MAX_TOKENS).encode_batch(SENTENCES))
+    tokenizer = model.tokenizer(MAX_TOKENS)
+    states = np.concatenate(network.pooled_states([whole(tokenizer, text) for text in SENTENCES]))
     assert np.allclose(states / np.linalg.norm(states, axis=1, keepdims=True), expected, atol=1e-4)
 
 
@@ -65,6 +67,15 @@ def test_any_text_gets_a_vector():
 
 def test_a_special_token_in_a_document_is_plain_text():
     assert checkpoint(SETTINGS.encoder).tokenizer(MAX_TOKENS).encode("a [SEP] b").tokens.count("[SEP]") == 1
+
+
+def test_each_part_is_pooled_with_the_first_text_and_without_the_other_parts():
+    tokenizer = checkpoint(SETTINGS.encoder).tokenizer(10)
+    pooled = in_parts(tokenizer, "ban it", ["we can", "", "no, never", "cut off"])
+
+    counted = [" ".join(np.array(pooled.tokens.tokens)[row > 0]) for row in pooled.shares]
+    assert counted == [f"[CLS] ban it [SEP] {part}[SEP]" for part in ("we can ", "", "no , never ", "")]
+    assert pooled.shares.sum(axis=1) == pytest.approx(1)
 
 
 def test_the_fingerprint_follows_the_weights_and_not_their_place(tiny, tmp_path):

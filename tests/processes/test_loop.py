@@ -86,6 +86,17 @@ def test_read_label_retrain_register_export_delete(stack, api, registry, model):
     assert not any(file.exists() for file in files)
 
 
+def test_a_registered_version_reads_paragraphs_as_the_served_one_does(api, registry):
+    topic = api.post("/topics", json={"claim": "We should limit tourism"}).json()["id"]
+    text = f"{' '.join(REPORT[:3])}\n\n{' '.join(REPORT[3:])}"
+    document = api.post(f"/topics/{topic}/documents", json={"text": text}).json()["items"][0]["id"]
+    loaded = mlflow.pyfunc.load_model(teach(api, topic, document)["mlflow_uri"])
+
+    served = pytest.approx(fresh_scores(api, document), rel=1e-3)
+    assert loaded.predict(pd.DataFrame({"sentence": REPORT, "block": [0, 0, 0, 1, 1]})) == served
+    assert loaded.predict(REPORT) != served
+
+
 def test_moving_an_alias_changes_what_is_served(stack, api, registry, tmp_path):
     def served_by(name, version):
         table = pd.DataFrame({"sentence": REPORT, "claim": CLAIM})

@@ -14,7 +14,7 @@ def fit_adaptive(
 ) -> None:
     """Rebuild the parameters that ship with the default model, and print its out-of-fold figure on WiCE.
 
-    It takes about half an hour on one core. Run it again to resume after an interruption.
+    It takes up to two hours on one core. Run it again to resume after an interruption.
     """
     import json
     import logging

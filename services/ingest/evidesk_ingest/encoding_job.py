@@ -8,7 +8,7 @@ from sqlalchemy import select
 from evidesk.arrays import pack
 from evidesk.catalog import DEFAULT_MODEL, MODELS
 from evidesk.encoder import load_encoder
-from evidesk.encodings import Keys, sentences_of, stored_arrays, vectors_from
+from evidesk.encodings import Keys, blocks_of, sentences_of, stored_arrays, vectors_from
 from evidesk.jobs.lease import Lease
 from evidesk.models.pool import ModelPool
 from evidesk.settings import Settings
@@ -28,7 +28,7 @@ class Encoder:
             topic = session.scalar(select(Topic).join(Document).where(*is_ready))
             if topic is None:
                 return
-            sentences = sentences_of(session, lease.target)
+            sentences, blocks = sentences_of(session, lease.target), blocks_of(session, lease.target)
             vectors = stored_arrays(session, lease.target, "vectors", encoder.fingerprint)
             keys_stored = session.scalars(select(Encoding.key).filter_by(document_id=lease.target)).all()
 
@@ -40,7 +40,7 @@ class Encoder:
             loaded = self.models.get(topic.model)
             key = Keys.of_model(self.settings, loaded, topic.claim).features
             if key and key not in keys_stored:
-                features = loaded.model.prepare(topic.claim, sentences, vectors_from(vectors))
+                features = loaded.model.prepare(topic.claim, sentences, vectors_from(vectors), blocks)
                 _store(lease, "features", key, pack(features))
 
     def warm_up(self) -> None:

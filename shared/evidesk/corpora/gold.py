@@ -12,6 +12,8 @@ class GoldDocument:
     title: str
     sentences: tuple[str, ...]
     evidence: frozenset[int]
+    blocks: tuple[int, ...] = ()
+    """The number of each sentence's paragraph, where the corpus has paragraphs."""
 
 
 @dataclass(frozen=True)

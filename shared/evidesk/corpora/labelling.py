@@ -54,12 +54,14 @@ def label_articles(
 
 
 def _aligned(title: str, text: str, passages: Sequence[str]) -> GoldDocument:
-    paragraphs = without_markers(text).split("\n")
-    sentences = tuple(part[start:end] for part in paragraphs for start, end in split_paragraph(part))
+    lines = without_markers(text).split("\n")
+    paragraphs = [[line[start:end] for start, end in split_paragraph(line)] for line in lines]
+    sentences = tuple(sentence for paragraph in paragraphs for sentence in paragraph)
+    blocks = tuple(number for number, paragraph in enumerate(paragraphs) for _ in paragraph)
     finder = SentenceFinder([_ascii(sentence) for sentence in sentences])
     overlaps = (overlap for passage in passages for overlap in finder.overlaps(passage))
     evidence = frozenset(index for index, shared in overlaps if shared >= LEAST_SHARED_CHARACTERS)
-    return GoldDocument(title, sentences, evidence)
+    return GoldDocument(title, sentences, evidence, blocks)
 
 
 def _ascii(text: str) -> str:

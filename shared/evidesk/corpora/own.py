@@ -52,7 +52,7 @@ def read_topics(corpus: Corpus, wanted: Selection) -> Iterator[GoldTopic]:
 
 
 def _document(record: DocumentRecord, default_title: str, place: str) -> GoldDocument:
-    sentences = _sentences(record, place)
+    sentences, blocks = _sentences(record, place)
     finder = SentenceFinder(sentences)
     evidence: set[int] = set()
     for mark in record.evidence:
@@ -68,19 +68,19 @@ def _document(record: DocumentRecord, default_title: str, place: str) -> GoldDoc
             )
         else:
             evidence.add(mark)
-    return GoldDocument(record.title or default_title, sentences, frozenset(evidence))
+    return GoldDocument(record.title or default_title, sentences, frozenset(evidence), blocks)
 
 
-def _sentences(record: DocumentRecord, place: str) -> tuple[str, ...]:
+def _sentences(record: DocumentRecord, place: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """With their blocks, which only a text has."""
     if (record.text is None) == (record.sentences is None):
         raise BadInputError(f"{place}: give either `text` or `sentences`.")
     text = record.text or ""
-    sentences = record.sentences or [
-        " ".join(text[found.start : found.end].split()) for found in segment(text)
-    ]
+    segmented = segment(text)
+    sentences = record.sentences or [" ".join(text[found.start : found.end].split()) for found in segmented]
     if not sentences:
         raise BadInputError(f"{place} is empty.")
-    return tuple(sentences)
+    return tuple(sentences), tuple(found.block for found in segmented)
 
 
 def _quoted(quote: str, sentences: Sequence[str], finder: SentenceFinder, place: str) -> set[int]:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
-from tokenizers import Encoding
 
 from evidesk.encoder.graph import INPUT, bert_graph
+from evidesk.encoder.pooling import Pooled
 from evidesk.models.base import Arrays, Floats
 
 
@@ -36,12 +36,14 @@ class OnnxNetwork:
             bert_graph(weights, config), options, providers=["CPUExecutionProvider"]
         )
 
-    def mean_states(self, sequences: Sequence[Encoding]) -> Floats:
+    def pooled_states(self, sequences: Sequence[Pooled]) -> list[Floats]:
         with ThreadPoolExecutor(self._threads) as pool:
-            return np.stack(list(pool.map(self._mean_state, sequences)))
+            return list(pool.map(self._pooled, sequences))
 
-    def _mean_state(self, sequence: Encoding) -> Floats:
-        summed = self._positions[: len(sequence)] + self._words[sequence.ids]
-        summed += self._segments[sequence.type_ids]
-        mean: Floats = self._session.run(None, {INPUT: summed})[0].mean(axis=0)
-        return mean
+    def _pooled(self, sequence: Pooled) -> Floats:
+        tokens = sequence.tokens
+        summed = self._positions[: len(tokens)] + self._words[tokens.ids]
+        summed += self._segments[tokens.type_ids]
+        # Not BLAS, whose own threads would compete with ours.
+        pooled: Floats = np.einsum("pt,tw->pw", sequence.shares, self._session.run(None, {INPUT: summed})[0])
+        return pooled

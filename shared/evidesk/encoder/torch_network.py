@@ -4,11 +4,11 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import torch
 from tokenizers import Encoding
 from transformers import AutoConfig, AutoModel
 
+from evidesk.encoder.pooling import Pooled
 from evidesk.models.base import Arrays, Floats
 
 _BATCH_TOKENS = {"cuda": 16_384, "cpu": 512}
@@ -27,25 +27,26 @@ class TorchNetwork:
         self._padding: int = config.get("pad_token_id") or 0
         self._lock = threading.Lock()
 
-    def mean_states(self, sequences: Sequence[Encoding]) -> Floats:
-        means = np.empty((len(sequences), self.width), np.float32)
-        waiting = sorted(range(len(sequences)), key=lambda index: -len(sequences[index]))
+    def pooled_states(self, sequences: Sequence[Pooled]) -> list[Floats]:
+        pooled: dict[int, Floats] = {}
+        waiting = sorted(range(len(sequences)), key=lambda index: -len(sequences[index].tokens))
         while waiting:
-            size = max(1, _BATCH_TOKENS[self._device] // len(sequences[waiting[0]]))
+            size = max(1, _BATCH_TOKENS[self._device] // len(sequences[waiting[0]].tokens))
             batch, waiting = waiting[:size], waiting[size:]
             with self._lock, torch.inference_mode():
-                means[batch] = self._batch([sequences[index] for index in batch])
-        return means
+                states = self._states([sequences[index].tokens for index in batch])
+            for index, padded in zip(batch, states, strict=True):
+                pooled[index] = sequences[index].shares @ padded[: len(sequences[index].tokens)]
+        return [pooled[index] for index in range(len(sequences))]
 
-    def _batch(self, sequences: list[Encoding]) -> Floats:
-        mask = self._padded([sequence.attention_mask for sequence in sequences], 0)
-        states = self._model(
+    def _states(self, sequences: list[Encoding]) -> Floats:
+        output = self._model(
             input_ids=self._padded([sequence.ids for sequence in sequences], self._padding),
             token_type_ids=self._padded([sequence.type_ids for sequence in sequences], 0),
-            attention_mask=mask,
-        ).last_hidden_state.float()
-        means: Floats = ((states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)).cpu().numpy()
-        return means
+            attention_mask=self._padded([sequence.attention_mask for sequence in sequences], 0),
+        )
+        states: Floats = output.last_hidden_state.float().cpu().numpy()
+        return states
 
     def _padded(self, rows: list[list[int]], value: int) -> torch.Tensor:
         return torch.tensor([row + [value] * (len(rows[0]) - len(row)) for row in rows], device=self._device)

@@ -2,16 +2,17 @@
 
 import ctypes
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Protocol
 
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
-from tokenizers import Encoding
 
 from evidesk.encoder import onnx_network
 from evidesk.encoder.files import Checkpoint
+from evidesk.encoder.pooling import Pooled, in_parts, whole
 from evidesk.errors import BadInputError
 from evidesk.models.base import Arrays, Floats
 from evidesk.settings import Settings
@@ -25,7 +26,7 @@ _CHARACTERS_PER_TOKEN = 20
 class _Network(Protocol):
     width: int
 
-    def mean_states(self, sequences: Sequence[Encoding]) -> Floats: ...
+    def pooled_states(self, sequences: Sequence[Pooled]) -> list[Floats]: ...
 
 
 class Transformer:
@@ -45,16 +46,20 @@ class Transformer:
         except (KeyError, ValueError, TypeError, SafetensorError) as error:
             raise BadInputError(f"The model {checkpoint.name} can't be loaded: {error!r}") from error
 
-    def mean_states(self, texts: Sequence[str], after: str | None = None) -> Floats:
-        """Each text's mean last hidden state. With `after`, each is read as the second of a pair."""
-        means = np.empty((len(texts), self._network.width), np.float32)
-        first = None if after is None else self._readable(after)
-        for start in range(0, len(texts), _CHUNK):
-            chunk = [self._readable(text) for text in texts[start : start + _CHUNK]]
-            encode = self._tokenizer.encode
-            sequences = [encode(text) if first is None else encode(first, text) for text in chunk]
-            means[start : start + _CHUNK] = self._network.mean_states(sequences)
-        return means
+    def mean_states(self, texts: Sequence[str]) -> Floats:
+        """Each text's mean last hidden state."""
+        return self._states(whole(self._tokenizer, self._readable(text)) for text in texts)
+
+    def states_after(self, first: str, texts: Sequence[Sequence[str]]) -> Floats:
+        """A row for each part of each text, which is read whole as the second of a pair."""
+        first = self._readable(first)
+        return self._states(in_parts(self._tokenizer, first, [*map(self._readable, text)]) for text in texts)
+
+    def _states(self, sequences: Iterator[Pooled]) -> Floats:
+        states = [np.empty((0, self._network.width), np.float32)]
+        while chunk := list(islice(sequences, _CHUNK)):
+            states += self._network.pooled_states(chunk)
+        return np.concatenate(states)
 
     def _readable(self, text: str) -> str:
         # The tokenizer refuses lone surrogates.

@@ -55,8 +55,13 @@ class Model(ABC):
     def fingerprint(self) -> dict[str, str]:
         """What versions rest on (`base`, `vectors`, `encoder`), each as `readable name@hash`."""
 
-    def prepare(self, claim: str, sentences: Sequence[str], vectors: Floats) -> Arrays:
-        """A document's `features`: the costly work that no label affects, done once and cached."""
+    def prepare(
+        self, claim: str, sentences: Sequence[str], vectors: Floats, blocks: Sequence[int] = ()
+    ) -> Arrays:
+        """A document's `features`: the costly work that no label affects, done once and cached.
+
+        `blocks` numbers each sentence's paragraph, where that is known.
+        """
         return {}
 
     @abstractmethod

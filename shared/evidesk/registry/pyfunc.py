@@ -71,26 +71,27 @@ class RegisteredVersion:
             )
 
     def predict(self, model_input: Any, params: dict[str, Any] | None = None) -> Floats:
-        """Takes one document's sentences, or a table with `sentence` (and `document`, `claim`)."""
+        """Takes one document's sentences, or a table with `sentence` (and `block`, `document`, `claim`)."""
         table = pd.DataFrame({"sentence": model_input} if isinstance(model_input, list) else model_input)
         if "sentence" not in table:
             raise BadInputError("Give a list of sentences, or a table with a `sentence` column.")
         if "claim" not in table and self._manifest.model == "bert":
             raise BadInputError("BERT judges a sentence against a claim: add a `claim` column.")
-        defaults = {"claim": self._manifest.claim or "", "document": 0}
+        defaults = {"claim": self._manifest.claim or "", "document": 0, "block": 0}
         table = table.assign(**{name: value for name, value in defaults.items() if name not in table})
         scores = np.zeros(len(table), np.float32)
         for (claim, _), rows in table.groupby(["claim", "document"], dropna=False).indices.items():
-            document = self._document(claim, table["sentence"].iloc[rows].tolist())
+            own = table.iloc[rows]
+            document = self._document(claim, own["sentence"].tolist(), own["block"].tolist())
             scores[rows] = self._model.scorer(claim, self._weights).score([document])[0]
         return scores
 
-    def _document(self, claim: str, sentences: list[str]) -> Document:
+    def _document(self, claim: str, sentences: list[str], blocks: list[int]) -> Document:
         if not MODELS[self._manifest.model].needs_encoding:
             return Document(sentences)
         # Rounded as the stored vectors are, so that the scores are the served ones.
         vectors = load_encoder(self._settings).encode(sentences).astype(np.float16).astype(np.float32)
-        return Document(sentences, vectors, self._model.prepare(claim, sentences, vectors))
+        return Document(sentences, vectors, self._model.prepare(claim, sentences, vectors, blocks))
 
 
 def _load_pyfunc(data_path: str) -> RegisteredVersion:

@@ -90,13 +90,18 @@ class ProductModel:
         texts = [document.sentences for document in topic.documents]
         if not self._info.needs_encoding:
             return [Document(sentences) for sentences in texts]
-        encoded = list(zip(texts, sentence_vectors(self._settings, topic), strict=True))
-        features = self._cached(
-            topic, "features", lambda: [self._model.prepare(topic.claim, *document) for document in encoded]
-        )
-        return [Document(*document, each) for document, each in zip(encoded, features, strict=True)]
+        vectors = sentence_vectors(self._settings, topic)
+
+        def prepare() -> list[Arrays]:
+            return [
+                self._model.prepare(topic.claim, gold.sentences, own, gold.blocks)
+                for gold, own in zip(topic.documents, vectors, strict=True)
+            ]
+
+        features = self._cached(topic, "features", prepare)
+        return [Document(*parts) for parts in zip(texts, vectors, features, strict=True)]
 
     def _cached(self, topic: GoldTopic, kind: str, compute: Callable[[], list[Arrays]]) -> list[Arrays]:
-        return cached(
-            self._settings, topic, kind, (self._info.name, self.fingerprint(), topic.claim), compute
-        )
+        blocks = [document.blocks for document in topic.documents]
+        key = (self._info.name, self.fingerprint(), topic.claim, blocks)
+        return cached(self._settings, topic, kind, key, compute)

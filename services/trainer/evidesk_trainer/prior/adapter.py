@@ -5,14 +5,15 @@ from random import Random
 
 import numpy as np
 import torch
-from tokenizers import Encoding
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel
 
 from evidesk.encoder import CROSS_ENCODER, checkpoint
+from evidesk.encoder.pooling import Pooled, in_parts
 from evidesk.encoder.transformer import choose_device, read_weights
-from evidesk.models.adaptive.cross_encoder import HEADS, MAX_TOKENS
+from evidesk.models.adaptive.cross_encoder import HEADS, MAX_TOKENS, as_read
 from evidesk.models.adaptive.figures import normalise
+from evidesk.models.adaptive.parameters import View
 from evidesk.models.base import Arrays
 from evidesk.models.hardware import has_bfloat16
 from evidesk.settings import Settings
@@ -23,11 +24,12 @@ log = logging.getLogger(__name__)
 
 _RANK = 16
 _EPOCHS = 2
-_BATCH = 24
 _RATE = 1e-3
+_BATCH_TOKENS = 1200
+_USUAL_SENTENCES_A_BATCH = 24
 _NEIGHBOUR_WEIGHT = 0.4
 
-_Batch = list[tuple[Encoding, Example]]
+_Batch = list[tuple[Pooled, Example]]
 
 
 class _LowRank(nn.Module):
@@ -69,18 +71,25 @@ class _Network(nn.Module):
     def loss(self, batch: _Batch) -> Tensor:
         device = self.bias.device
         ids, types, mask = (
-            nn.utils.rnn.pad_sequence([torch.tensor(getattr(e, part)) for e, _ in batch], True).to(device)
+            nn.utils.rnn.pad_sequence([torch.tensor(getattr(p.tokens, part)) for p, _ in batch], True).to(
+                device
+            )
             for part in ("ids", "type_ids", "attention_mask")
         )
         with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
             states = self.bert(input_ids=ids, token_type_ids=types, attention_mask=mask).last_hidden_state
-        means = (states.float() * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
-        targets = torch.tensor([[float(e.targets.get(head, -1)) for head in HEADS] for _, e in batch])
+        means = (
+            torch.block_diag(*(torch.tensor(p.shares) for p, _ in batch)).to(device)
+            @ states[mask > 0].float()
+        )
+        targets = torch.tensor(
+            [[float(t.get(head, -1)) for head in HEADS] for _, e in batch for t in e.targets]
+        )
         weights = torch.tensor([_NEIGHBOUR_WEIGHT if h in ("previous", "next") else 1 for h in HEADS])
         losses = nn.functional.binary_cross_entropy_with_logits(
             means @ self.heads() + self.bias, targets.to(device), reduction="none"
         )
-        return (losses * (weights * (targets >= 0)).to(device)).sum() / _BATCH
+        return (losses * (weights * (targets >= 0)).to(device)).sum() / _USUAL_SENTENCES_A_BATCH
 
     def arrays(self) -> Arrays:
         tensors = {"heads": self.heads(), "heads.bias": self.bias}
@@ -90,11 +99,12 @@ class _Network(nn.Module):
         return {name: tensor.detach().cpu().numpy().astype(np.float16) for name, tensor in tensors.items()}
 
 
-def fit_adapter(material: Material, settings: Settings, seed: int = 0) -> Arrays:
+def fit_adapter(view: View, material: Material, settings: Settings, seed: int = 0) -> Arrays:
     torch.manual_seed(seed)
     torch.set_num_threads(settings.threads or torch.get_num_threads())
     random = Random(seed)
-    batches = [batch for _ in range(_EPOCHS) for batch in _batches(epoch(material, random), random)]
+    epochs = [epoch(view, material, random) for _ in range(_EPOCHS)]
+    batches = [batch for examples in epochs for batch in _batches(view, examples, random)]
     network = _Network().to(choose_device(settings))
     trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
     optimiser = torch.optim.AdamW(trained, _RATE, fused=True)
@@ -111,15 +121,21 @@ def fit_adapter(material: Material, settings: Settings, seed: int = 0) -> Arrays
         schedule.step()
         losses.append(loss.item())
         if step % 50 == 0:
-            log.info("Adapter step %d of %d, loss %.3f", step, len(batches), np.mean(losses[-50:]))
+            log.info(
+                "The %s adapter: step %d of %d, loss %.3f", view, step, len(batches), np.mean(losses[-50:])
+            )
     return network.arrays()
 
 
-def _batches(examples: list[Example], random: Random) -> list[_Batch]:
+def _batches(view: View, examples: list[Example], random: Random) -> list[_Batch]:
     """Of similar lengths, so that little is padding."""
-    tokenizer = checkpoint(CROSS_ENCODER).tokenizer(MAX_TOKENS)
-    encoded = [(tokenizer.encode(normalise(e.claim), normalise(e.sentence)), e) for e in examples]
-    encoded.sort(key=lambda pair: len(pair[0]) + 3 * random.random())
-    batches = [encoded[start : start + _BATCH] for start in range(0, len(encoded), _BATCH)]
+    tokenizer = checkpoint(CROSS_ENCODER).tokenizer(MAX_TOKENS[view])
+    encoded = [(in_parts(tokenizer, normalise(e.claim), as_read(e.sentences)), e) for e in examples]
+    encoded.sort(key=lambda pair: len(pair[0].tokens) + 6 * random.random())
+    batches: list[_Batch] = [[]]
+    for pooled, example in encoded:
+        if (len(batches[-1]) + 1) * len(pooled.tokens) > _BATCH_TOKENS:
+            batches.append([])
+        batches[-1].append((pooled, example))
     random.shuffle(batches)
     return batches

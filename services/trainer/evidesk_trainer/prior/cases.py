@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,8 @@ from safetensors.numpy import load_file, save_file
 from evidesk.corpora.gold import GoldDocument, GoldTopic
 from evidesk.encoder import load_encoder
 from evidesk.models.adaptive.cross_encoder import CrossEncoder
+from evidesk.models.adaptive.parameters import ADAPTER_FILES, View
+from evidesk.models.adaptive.passages import find_passages
 from evidesk.models.adaptive.prior import Passes
 from evidesk.models.adaptive.terms import words_of
 from evidesk.models.base import Arrays
@@ -59,6 +62,11 @@ class Case:
         return min(1, _FULL_TOPIC / int(self.gold.sum()))
 
 
+class _Reader(NamedTuple):
+    cross_encoder: CrossEncoder
+    key: bytes
+
+
 class Workshop:
     """Runs the slow steps, and keeps their results so that an interrupted fit resumes."""
 
@@ -66,17 +74,25 @@ class Workshop:
         self._settings = settings
         self._folder = folder
 
-    def adapter(self, material: Material) -> Arrays:
-        return self._kept("adapter", material, lambda: fit_adapter(material, self._settings))
+    def adapters(self, material: Material) -> dict[View, Arrays]:
+        return {
+            view: self._kept(
+                f"{view}-adapter", material, partial(fit_adapter, view, material, self._settings)
+            )
+            for view in ADAPTER_FILES
+        }
 
     def cases(self, material: Material) -> Iterator[Case]:
         random = Random(0)
         for fold in range(FOLDS):
             own = material.fold(fold)
-            log.info("Fitting the adapter without fold %d of %d", fold + 1, FOLDS)
-            adapter = self.adapter(material.without(own))
+            log.info("Fitting the adapters without fold %d of %d", fold + 1, FOLDS)
+            readers = {
+                view: _Reader(CrossEncoder(view, adapter, self._settings), adapter["heads"].tobytes())
+                for view, adapter in self.adapters(material.without(own)).items()
+            }
             log.info("Reading fold %d of %d", fold + 1, FOLDS)
-            page = partial(self._page, CrossEncoder(adapter, self._settings), adapter["heads"].tobytes())
+            page = partial(self._page, readers)
             for number, topic in enumerate(own.broad + own.specific):
                 specific = number >= len(own.broad)
                 strangers = _strangers(topic, own.specific, number % 3 == 0 if specific else 2, random)
@@ -84,16 +100,22 @@ class Workshop:
                 unrelated = [page(topic.claim, document) for document in strangers]
                 yield Case(topic.id, topic.claim, specific, fold, pages, unrelated)
 
-    def _page(self, reader: CrossEncoder, reader_key: bytes, claim: str, document: GoldDocument) -> Page:
+    def _page(self, readers: dict[View, _Reader], claim: str, document: GoldDocument) -> Page:
         encoder, sentences = load_encoder(self._settings), document.sentences
         vectors = self._kept(
             "vectors",
             (encoder.fingerprint, claim, sentences),
             lambda: {"vectors": encoder.encode([claim, *sentences])},
         )["vectors"]
-        heads = self._kept("heads", (reader_key, claim, sentences), lambda: reader.heads(claim, sentences))
+        passages = find_passages(sentences, document.blocks)
+        heads = {
+            view: self._kept(
+                "heads", (key, claim, sentences), partial(reader.heads, claim, sentences, passages)
+            )
+            for view, (reader, key) in readers.items()
+        }
         gold = np.isin(np.arange(len(sentences)), list(document.evidence))
-        return Page(Passes(claim, vectors[0], sentences, vectors[1:], heads), gold)
+        return Page(Passes(claim, vectors[0], sentences, vectors[1:], passages, heads), gold)
 
     def _kept(self, kind: str, inputs: object, compute: Callable[[], Arrays]) -> Arrays:
         path = self._folder / f"{kind}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:20]}.safetensors"

@@ -24,6 +24,7 @@ _ALONE = {**_SENTENCE, "cosine": RISING}
 _BROAD = {
     **_SENTENCE,
     **dict.fromkeys(("broad nearby", "style nearby", "quotes nearby"), RISING),
+    **dict.fromkeys(("broad in context", "best broad of passage", "best style of passage"), RISING),
     **dict.fromkeys(("cosine of section", "cosine of opening"), RISING),
 }
 _SPECIFIC = {

@@ -96,6 +96,7 @@ def _clean_document(document: GoldDocument, taken: set[str]) -> GoldDocument | N
         document.title,
         tuple(document.sentences[index] for index in kept),
         frozenset(new for new, old in enumerate(kept) if old in document.evidence),
+        tuple(document.blocks[index] for index in kept if document.blocks),
     )
 
 

@@ -1,4 +1,4 @@
-"""From the development corpora to the two files that ship."""
+"""From the development corpora to the files that ship."""
 
 import logging
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from evidesk.encoder import load_encoder
 from evidesk.metrics import average_precision, confusion
 from evidesk.models.adaptive.context import Signal
 from evidesk.models.adaptive.learner import learn
-from evidesk.models.adaptive.parameters import ADAPTER_FILE, PARAMETERS_FILE, Linear, Parameters
+from evidesk.models.adaptive.parameters import ADAPTER_FILES, PARAMETERS_FILE, Linear, Parameters
 from evidesk.models.adaptive.scorer import AdaptiveScorer
 from evidesk.models.base import Reading
 from evidesk.models.files import replacing
@@ -43,10 +43,10 @@ def rebuild(material: Material, settings: Settings, out: Path) -> dict[str, floa
     encoder_digest = load_encoder(settings).fingerprint.rpartition("@")[2]
     parameters = _fit_parameters(described, more_topics, style, encoder_digest)
     figures = _out_of_fold(described, more_topics)
-    log.info("Fitting the adapter on everything")
-    adapter = workshop.adapter(material)
-    with replacing(out / ADAPTER_FILE) as unfinished:
-        unfinished.write_bytes(save(adapter))
+    log.info("Fitting the adapters on everything")
+    for view, adapter in workshop.adapters(material).items():
+        with replacing(out / ADAPTER_FILES[view]) as unfinished:
+            unfinished.write_bytes(save(adapter))
     with replacing(out / PARAMETERS_FILE) as unfinished:
         unfinished.write_text(parameters.model_dump_json(indent=1) + "\n", encoding="utf-8")
     return figures

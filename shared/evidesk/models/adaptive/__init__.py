@@ -14,7 +14,8 @@ from safetensors.numpy import load_file
 
 from evidesk.encoder import load_encoder
 from evidesk.models.adaptive.learner import learn
-from evidesk.models.adaptive.parameters import ADAPTER_FILE, PARAMETERS_FILE, SHIPPED, Parameters
+from evidesk.models.adaptive.parameters import ADAPTER_FILES, PARAMETERS_FILE, SHIPPED, Parameters, View
+from evidesk.models.adaptive.passages import find_passages
 from evidesk.models.adaptive.prior import Passes, prior_signals
 from evidesk.models.adaptive.scorer import AdaptiveScorer
 from evidesk.models.adaptive.terms import hashed_phrases, words_of
@@ -34,17 +35,21 @@ class Adaptive(Model):
         self._settings = settings
         self._folder = folder
         self._parameters = Parameters.model_validate_json((folder / PARAMETERS_FILE).read_bytes())
-        self._digest = digest_of(folder / ADAPTER_FILE, folder / PARAMETERS_FILE)
-        self._cross_encoder: CrossEncoder | None = None
+        self._digest = digest_of(*(folder / name for name in (*ADAPTER_FILES.values(), PARAMETERS_FILE)))
+        self._readers: dict[View, CrossEncoder] = {}
         self._loading = threading.Lock()
 
     def fingerprint(self) -> dict[str, str]:
         encoder = load_encoder(self._settings).fingerprint
         return {"base": f"adaptive-{_FORMAT}@{self._digest}", "encoder": encoder}
 
-    def prepare(self, claim: str, sentences: Sequence[str], vectors: Floats) -> Arrays:
+    def prepare(
+        self, claim: str, sentences: Sequence[str], vectors: Floats, blocks: Sequence[int] = ()
+    ) -> Arrays:
         words = [words_of(sentence) for sentence in sentences]
-        prior = self._prior(claim, sentences, words, vectors) if sentences else np.empty(0)
+        prior = (
+            self._prior(self._passes(claim, sentences, vectors, blocks), words) if sentences else np.empty(0)
+        )
         return {"prior": np.array(prior, np.float32), **hashed_phrases(words)}
 
     def fit(self, claim: str, readings: Sequence[Reading], seed: int = 0) -> Arrays:
@@ -57,24 +62,28 @@ class Adaptive(Model):
         # The personal weights were fitted on broad topics, whose prior is the weaker one.
         return AdaptiveScorer(weights, fitted.personal, threshold, trust=1 - share / 2)
 
-    def _prior(self, claim: str, sentences: Sequence[str], words: list[list[str]], vectors: Floats) -> Floats:
-        fitted, encoder = self._parameters, load_encoder(self._settings)
-        heads = self._load_cross_encoder().heads(claim, sentences)
-        passes = Passes(claim, encoder.encode([claim])[0], sentences, vectors, heads)
-        # The direction means nothing among another encoder's vectors. Zero is the average style.
-        known = encoder.fingerprint.endswith(fitted.encoder_digest)
-        style = vectors @ np.array(fitted.style) if known else np.zeros(len(sentences))
-        signals = prior_signals(passes, words, style)
-        return fitted.prior.logits(claim, signals).astype(np.float32)
+    def _passes(self, claim: str, sentences: Sequence[str], vectors: Floats, blocks: Sequence[int]) -> Passes:
+        passages = find_passages(sentences, blocks)
+        heads = {view: self._reader(view).heads(claim, sentences, passages) for view in ADAPTER_FILES}
+        [claim_vector] = load_encoder(self._settings).encode([claim])
+        return Passes(claim, claim_vector, sentences, vectors, passages, heads)
 
-    def _load_cross_encoder(self) -> "CrossEncoder":
+    def _prior(self, passes: Passes, words: list[list[str]]) -> Floats:
+        fitted = self._parameters
+        # The direction means nothing among another encoder's vectors. Zero is the average style.
+        known = load_encoder(self._settings).fingerprint.endswith(fitted.encoder_digest)
+        style = passes.vectors @ np.array(fitted.style) if known else np.zeros(len(words))
+        return fitted.prior.logits(passes.claim, prior_signals(passes, words, style)).astype(np.float32)
+
+    def _reader(self, view: View) -> "CrossEncoder":
         """Only the process that prepares documents pays for it."""
         from evidesk.models.adaptive.cross_encoder import CrossEncoder
 
         with self._loading:
-            if self._cross_encoder is None:
-                self._cross_encoder = CrossEncoder(load_file(self._folder / ADAPTER_FILE), self._settings)
-            return self._cross_encoder
+            if view not in self._readers:
+                adapter = load_file(self._folder / ADAPTER_FILES[view])
+                self._readers[view] = CrossEncoder(view, adapter, self._settings)
+            return self._readers[view]
 
 
 @cache

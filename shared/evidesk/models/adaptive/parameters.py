@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel
@@ -11,7 +12,9 @@ from evidesk.models.adaptive.claims import claim_signals
 from evidesk.models.adaptive.context import Signal
 
 SHIPPED = Path(__file__).with_name("shipped")
-ADAPTER_FILE = "adapter.safetensors"
+View = Literal["sentence", "passage"]
+"""How much the cross-encoder reads at once. Each view has an adapter of its own."""
+ADAPTER_FILES: dict[View, str] = {"sentence": "sentence.safetensors", "passage": "passage.safetensors"}
 PARAMETERS_FILE = "parameters.json"
 
 # The logit of one in ten.

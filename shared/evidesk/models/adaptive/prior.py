@@ -1,13 +1,15 @@
 """How likely each sentence is to be evidence before any label."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
 
 from evidesk.models.adaptive.context import Signal, Signals, around, smoothed
+from evidesk.models.adaptive.parameters import View
+from evidesk.models.adaptive.passages import best_of_passage
 from evidesk.models.adaptive.terms import terms_of, words_of
 from evidesk.models.base import Floats
 
@@ -22,17 +24,18 @@ _UNCONVINCING = -2
 
 @dataclass(frozen=True)
 class Passes:
-    """A claim and a document of at least one sentence, with what the two transformers make of them."""
+    """A claim and a document of at least one sentence, with what the transformers make of them."""
 
     claim: str
     claim_vector: Floats
     sentences: Sequence[str]
     vectors: Floats
-    heads: Signals
+    passages: Sequence[range]
+    heads: Mapping[View, Signals]
 
 
 def prior_signals(passes: Passes, words: Sequence[list[str]], style: Signal) -> Signals:
-    broad, specific = passes.heads["broad"], passes.heads["specific"]
+    broad, specific = passes.heads["sentence"]["broad"], passes.heads["sentence"]["specific"]
     likelihood = expit(broad - 1)
     cosine = passes.vectors @ passes.claim_vector
     lengths = np.array([len(sentence) for sentence in words])
@@ -40,6 +43,8 @@ def prior_signals(passes: Passes, words: Sequence[list[str]], style: Signal) -> 
     return {
         "broad": broad,
         "broad nearby": smoothed(broad, 2),
+        "best broad of passage": best_of_passage(broad, passes.passages),
+        "broad in context": passes.heads["passage"]["broad"],
         "likelihood": likelihood,
         "specific": specific,
         "specific adjacent": around(specific),
@@ -47,6 +52,7 @@ def prior_signals(passes: Passes, words: Sequence[list[str]], style: Signal) -> 
         "style": style,
         "style if likely": style * likelihood,
         "style nearby": smoothed(style, 2),
+        "best style of passage": best_of_passage(style, passes.passages),
         "cosine": cosine,
         "cosine of section": smoothed(cosine, 8),
         "cosine of opening": np.full(count, cosine[:3].mean()),
