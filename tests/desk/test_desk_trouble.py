@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.browser import click, expect_saved, press
+from tests.support.browser import click, expect_saved, press, sentence
 from tests.support.desk_texts import ARTICLE, CLAIM
 from tests.support.stack import eventually
 
@@ -14,6 +14,7 @@ def test_labelling_goes_on_under_a_notice_while_the_predictor_hangs(checker, sta
         checker.visit(f"/documents/{document}?at=0")
         page.reload()
         expect(page.locator("#notices")).to_contain_text("The predictor is down")
+        expect(sentence(page, 0)).to_be_focused()
         press(page, "j a")
         expect_saved(page)
         assert checker.labels(document) == {1: (True, None, None)}

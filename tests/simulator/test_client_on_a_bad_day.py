@@ -23,7 +23,7 @@ ACCOUNT = {"id": 1, "name": "A", "admin": False}
 STALE = {"model": "m", "version": 0, "stale": True, "scored": False, "notice": None, "sentences": []}
 BEHIND = {"model": "m", "version": 0, "revision": 2, "trained_revision": 1, "error": None, "fingerprint": {}}
 DOCUMENT = {"id": 1, "topic_id": 1, "status": "ready", "sentence_count": 0, "state": "unread", "evidence": 0}
-DOCUMENT |= {"text": "", "sentences": []}
+DOCUMENT |= {"text": "", "sentences": [], "warning": None}
 DOCUMENT |= dict.fromkeys(("title", "error", "author", "publisher", "date", "url", "filename", "language"))
 
 

@@ -90,9 +90,12 @@ class Stack:
         """A supervised process: gateway, predictor, mlflow, redis or a queue."""
 
         def is_it(process):
-            words = process.cmdline()
+            try:
+                words, program = process.cmdline(), process.name()
+            except psutil.NoSuchProcess:  # Killed a moment ago, perhaps still a zombie.
+                return False
             if "--queue" in words:
                 return words[-1] == name
-            return name in words or (name == "redis" and "redis" in process.name())
+            return name in words or (name == "redis" and "redis" in program)
 
         return next(filter(is_it, psutil.Process(self.process.pid).children()), None)
