@@ -11,7 +11,7 @@ run: run-env
 
 test: lint
 	$(BIN)/evidesk download
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: dev-env
 	$(BIN)/ruff check .

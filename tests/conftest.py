@@ -20,7 +20,7 @@ def _own_data_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def stack(tmp_path_factory):
-    """One `evidesk up` on Redis for the whole run. Tests make their own accounts in it."""
+    """One `evidesk up` on Redis for each test process. Tests make their own accounts in it."""
     program("redis-server", "valkey-server")
     with Stack(tmp_path_factory.mktemp("stack")) as running:
         yield running
