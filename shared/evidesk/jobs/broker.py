@@ -45,6 +45,9 @@ _REDIS_OPTIONS = {
     "socket_keepalive": True,
     "global_keyprefix": "evidesk:",
     "max_retries": 1,
+    # The sweep makes up for lost events. An acknowledgement that fails to reach Redis would
+    # keep its prefetch slot, and the worker would never take another event.
+    "ack_emulation": False,
 }
 
 
