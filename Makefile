@@ -11,7 +11,7 @@ run: run-env
 
 test: lint
 	$(BIN)/evidesk download
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: dev-env
 	$(BIN)/ruff check .

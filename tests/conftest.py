@@ -13,6 +13,13 @@ for name in [name for name in os.environ if name.startswith("EVIDESK_") and name
 os.environ["EVIDESK_GLOVE"] = "none"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share servers stay in one process, so that those start only once."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("stack" if "stack" in item.fixturenames else item.path.stem))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _own_data_folder(tmp_path_factory):
     os.environ["EVIDESK_DATA_DIR"] = str(tmp_path_factory.mktemp("default-data"))
@@ -20,7 +27,7 @@ def _own_data_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def stack(tmp_path_factory):
-    """One `evidesk up` on Redis for each test process. Tests make their own accounts in it."""
+    """One `evidesk up` on Redis for the whole run. Tests make their own accounts in it."""
     program("redis-server", "valkey-server")
     with Stack(tmp_path_factory.mktemp("stack")) as running:
         yield running
