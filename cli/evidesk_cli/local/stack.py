@@ -97,10 +97,21 @@ def require_free(port: int) -> None:
 
 def free_ports(count: int, avoid: int = 0) -> list[int]:
     with ExitStack() as sockets:
-        ports = [
-            sockets.enter_context(socket.create_server((HOST, 0))).getsockname()[1] for _ in range(count + 1)
-        ]
+        servers = [sockets.enter_context(socket.create_server((HOST, 0))) for _ in range(count + 1)]
+        ports = [_reserve(server) for server in servers]
     return [port for port in ports if port != avoid][:count]
+
+
+def _reserve(server: socket.socket) -> int:
+    """A child takes seconds to start listening, and another program could be given its port meanwhile.
+
+    A connection that the server's side closes first keeps the port in TIME_WAIT for about a minute. The
+    system then offers it to no one, but a server that asks for it by number gets it.
+    """
+    port: int = server.getsockname()[1]
+    with socket.create_connection((HOST, port)):
+        server.accept()[0].close()
+    return port
 
 
 def write_private(path: Path, text: str) -> None:
