@@ -99,6 +99,15 @@ def ours(item: Item, summary: Summary | None, model: str, measure: str) -> str:
     )
 
 
+def summary_for(item: Item, model: str, summaries: dict[Experiment, Summary]) -> Summary | None:
+    """BERT learns nothing, so its static result stands in for an interactive one."""
+    summary = summaries.get(item.experiment)
+    has_row = summary and any(row.name == model for row in summary.models)
+    if model == "bert" and item.experiment.protocol == "interactive" and not has_row:
+        return summaries.get(item.experiment.model_copy(update={"protocol": "static"}))
+    return summary
+
+
 def theirs(item: Item, paper: Published | None, model: str, measure: str) -> str:
     if paper and item.only:
         return f"{mean(paper.topics[topic][model][measure] for topic in item.only):.3f}"
@@ -115,7 +124,7 @@ def rows(summaries: dict[Experiment, Summary]) -> Iterator[str]:
             measures = [measure for measure in item.measures if (model, measure) != ("bert", "mu")]
             cells = [
                 "; ".join(MEASURES[measure] for measure in measures),
-                "; ".join(ours(item, summaries.get(item.experiment), model, m) for m in measures),
+                "; ".join(ours(item, summary_for(item, model, summaries), model, m) for m in measures),
                 "; ".join(theirs(item, published(item.experiment), model, m) for m in measures),
             ]
             name, comma, variant = model.partition(",")
