@@ -4,14 +4,13 @@ import json
 import secrets
 import shutil
 import socket
-import sys
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote
 
 from evidesk.errors import ConflictError
 from evidesk.settings import Settings
+from evidesk_cli.local.mlflow_database import MLFLOW, database_url, prepare_database
 from evidesk_cli.local.supervisor import Child
 from evidesk_cli.services import QUEUES, Service, serve_command
 
@@ -65,23 +64,16 @@ def _redis(program: str, data_dir: Path, port: int, password: str) -> Child:
 
 
 def mlflow_server(folder: Path, port: int) -> Child:
-    folder.mkdir(exist_ok=True)
+    prepare_database(folder)
     options = {
-        "--backend-store-uri": f"sqlite:///{quote(str(folder / 'mlflow.db'))}",
+        "--backend-store-uri": database_url(folder),
         "--artifacts-destination": (folder / "artifacts").as_uri(),
         "--host": HOST,
         "--port": str(port),
         "--workers": "1",
         "--uvicorn-opts": "--no-access-log --http=evidesk_cli.local.mlflow_preload:Protocol",
     }
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "mlflow",
-        "server",
-        *(f"{name}={value}" for name, value in options.items()),
-    ]
+    command = [*MLFLOW, "server", *(f"{name}={value}" for name, value in options.items())]
     return Child("mlflow", command, {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"})
 
 
