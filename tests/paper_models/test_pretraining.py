@@ -44,6 +44,11 @@ def test_a_finished_folder_is_not_trained_again_or_passed_off_as_another_run(tra
         train(tmp_path / "base", tiny_pairs()[2:])
 
 
+def test_another_bert_is_not_passed_off_as_bert_base(settings, bases):
+    with pytest.raises(ConflictError, match="differs in: start_from"):
+        pretrain("bert", tiny_pairs(), settings, bases["bert"])
+
+
 def test_the_test_split_is_measured_and_not_learnt(train, tmp_path):
     measured = train(tmp_path / "all")
     unmeasured = train(tmp_path / "train", [pair for pair in tiny_pairs() if pair.split == "train"])

@@ -26,6 +26,7 @@ from evidesk.settings import Settings
 
 PRETRAINED = tuple(dict.fromkeys(info.base for info in MODELS.values() if info.base))
 UNFINISHED = "unfinished"
+BERT_BASE = "google-bert/bert-base-uncased"
 
 
 def pretrain(
@@ -47,6 +48,8 @@ def pretrain(
         raise BadInputError(f"{name!r} is no model to pre-train. Choose from: {', '.join(PRETRAINED)}.")
     if start_from and name != "bert":
         raise BadInputError(f"Only bert starts from another model; {name} starts from word vectors.")
+    if name == "bert":
+        start_from = start_from or BERT_BASE
     training = [pair for pair in pairs if pair.split == "train"]
     if {pair.evidence for pair in training} != {True, False}:
         raise BadInputError("Pre-training needs both evidence and other sentences in the split `train`.")
@@ -59,7 +62,7 @@ def pretrain(
     if not (folder / MANIFEST).exists():
         with _working_in(folder) as work:
             torch.manual_seed(seed)
-            course = _course(name, training, settings, start_from)
+            course = _course(training, settings, start_from)
             params = (
                 asked | course.params | {"epochs": str(course.epochs), "batch_size": str(course.batch_size)}
             )
@@ -96,13 +99,13 @@ def _test(model: Model, pairs: Sequence[GoldPair]) -> dict[str, float]:
     }
 
 
-def _course(name: str, pairs: Sequence[GoldPair], settings: Settings, start_from: str | None) -> Course:
+def _course(pairs: Sequence[GoldPair], settings: Settings, bert_to_tune: str | None) -> Course:
     device = use_device(settings)
     # Importing transformers takes seconds, which the BiLSTM is spared.
-    if name == "bert":
-        from evidesk.models.bert.course import BERT_BASE, BertCourse
+    if bert_to_tune:
+        from evidesk.models.bert.course import BertCourse
 
-        return BertCourse(pairs, start_from or BERT_BASE, device)
+        return BertCourse(pairs, bert_to_tune, device)
     from evidesk.models.bilstm.course import BiLstmCourse
 
     return BiLstmCourse(pairs, settings, device)

@@ -16,7 +16,6 @@ from evidesk.models.bert.pairs import MAX_TOKENS, PairEncoder, as_inputs
 from evidesk.models.course import Course
 from evidesk.models.hardware import has_bfloat16
 
-BERT_BASE = "google-bert/bert-base-uncased"
 RATE = 2e-5
 # The paper names none of these three: they are the usual values for fine-tuning BERT.
 WARM_UP_SHARE = 0.1
