@@ -103,9 +103,8 @@ def test_moving_an_alias_changes_what_is_served(stack, api, registry, tmp_path):
         return pytest.approx(mlflow.pyfunc.load_model(f"models:/{name}/{version}").predict(table), abs=1e-3)
 
     settings = load_settings(stack.data)
-    first, second = (
-        register_base(settings, "bert", tiny_base("bert", tmp_path, seed), {}, {}) for seed in (0, 1)
-    )
+    folders = [tiny_base("bert", tmp_path, seed) for seed in (0, 1)]
+    first, second = (register_base(settings, "bert", folder, {}, {}) for folder in folders)
     assert "Registered in MLflow as version 1" in run_pretrain_command(tmp_path, stack.data).stdout
     eventually(lambda: not any(model["unavailable"] for model in api.get("/models").json()["items"]))
     _, document = start(api, "bert")
@@ -115,6 +114,10 @@ def test_moving_an_alias_changes_what_is_served(stack, api, registry, tmp_path):
 
     registry.set_registered_model_alias("bert", "serving", first)
     eventually(lambda: fresh_scores(api, document) == older)
+
+    assert register_base(settings, "bert", folders[1], {}, {}) == second
+    assert len(registry.search_model_versions("name = 'bert'")) == 2
+    eventually(lambda: fresh_scores(api, document) == newer)
 
     topic, document = start(api, "bilstm-fine")
     version = teach(api, topic, document)
