@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import mlflow
 import numpy as np
@@ -25,6 +25,7 @@ from evidesk.settings import load_settings
 
 _MANIFEST = "version.json"
 _WEIGHTS = "weights.safetensors"
+FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,14 @@ class Manifest:
     claim: str | None = None
     fingerprint: dict[str, str] = field(default_factory=dict)
     base_source: str | None = None
-    format: int = 1
+    format: int = FORMAT
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        fields = json.loads((folder / _MANIFEST).read_text())
+        if fields["format"] > FORMAT:
+            raise ConflictError("This model version is from a newer Evidesk. Upgrade this one.")
+        return cls(**fields)
 
 
 @contextmanager
@@ -57,7 +65,7 @@ def model_folder(manifest: Manifest, weights: bytes = b"", base: Path | None = N
 
 class RegisteredVersion:
     def __init__(self, folder: Path) -> None:
-        self._manifest = manifest = Manifest(**json.loads((folder / _MANIFEST).read_text()))
+        self._manifest = manifest = Manifest.read(folder)
         self._settings = load_settings().model_copy(update={"mlflow_url": mlflow.get_tracking_uri()})
         own_base = folder / "base"
         base = base_folder(self._settings, manifest.base_source) if manifest.base_source else own_base

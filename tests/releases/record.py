@@ -1,0 +1,105 @@
+"""Records a release, for later ones to be tested against: `python -m tests.releases.record`.
+
+`surface.json` is the public surface. `VERSION.tar.xz` holds what a real `evidesk up` stored: its database and
+pre-trained models, a backup, registered model versions, and the API's answers about them.
+"""
+
+import json
+import shutil
+import sqlite3
+import tarfile
+import tempfile
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+
+import httpx
+import mlflow
+
+from evidesk.registry import register_base
+from evidesk.settings import load_settings
+from tests.releases.surface import breaks, public_surface
+from tests.support.stack import Stack, eventually
+from tests.support.system import CLAIM, REPORT
+from tests.support.tiny_models import tiny_base
+
+HERE = Path(__file__).parent
+SURFACE = HERE / "surface.json"
+LOGIN = {"name": "checker ü", "password": "a long pass phrase"}
+
+
+def main():
+    with tempfile.TemporaryDirectory() as scratch:
+        kept = Path(scratch, "kept")
+        with Stack(scratch) as stack:
+            record_surface(httpx.get(f"{stack.url}/openapi.json").json())
+            for name in ("bilstm-pre", "bert"):
+                register_base(load_settings(stack.data), name, tiny_base(name, Path(scratch)), {}, {})
+            mlflow.set_tracking_uri(stack.addresses["mlflow_url"])
+            with stack.client(stack.new_user(LOGIN["name"], admin=True)["token"]) as api:
+                record_work(api, kept)
+            stack.run("user", "password", LOGIN["name"], input=f"{LOGIN['password']}\n", check=True)
+            stack.run("backup", kept / "backup.zip", check=True)
+        shutil.copytree(stack.data / "bases", kept / "data" / "bases")
+        with closing(sqlite3.connect(stack.data / "evidesk.db")) as database:
+            database.execute("VACUUM INTO ?", [str(kept / "data" / "evidesk.db")])
+        with tarfile.open(HERE / f"{version('evidesk')}.tar.xz", "x:xz") as archive:
+            archive.add(kept, ".", filter=without_owner)
+
+
+def without_owner(entry):
+    return entry.replace(uid=0, gid=0, uname="", gname="", deep=False)
+
+
+def record_surface(openapi):
+    surface = public_surface(openapi)
+    if SURFACE.exists() and (broken := list(breaks(json.loads(SURFACE.read_text()), surface))):
+        raise SystemExit("\n".join(broken))
+    lines = (f"{json.dumps(name)}: {json.dumps(entry)}" for name, entry in surface.items())
+    SURFACE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def record_work(api, kept):
+    eventually(lambda: not any(model["unavailable"] for model in api.get("/models").json()["items"]))
+    answers, scores = {}, {}
+    for model in ("adaptive", "bilstm-fine", "bert"):
+        topic, document = check_a_document(api, model)
+        paths = [topic, f"{topic}/members", f"{topic}/corrections", f"{topic}/model", document]
+        paths += [f"{document}/labels", f"{document}/suggestions"]
+        answers |= {path: api.get(path).raise_for_status().json() for path in paths}
+        scores[model] = [sentence["score"] for sentence in answers[f"{document}/suggestions"]["sentences"]]
+        uri = "models:/bert@serving" if model == "bert" else registered_uri(api, topic)
+        mlflow.artifacts.download_artifacts(uri, dst_path=str(kept / "versions" / model))
+    (kept / "answers.json").write_text(json.dumps(answers))
+    (kept / "scores.json").write_text(json.dumps({"claim": CLAIM, "sentences": REPORT, "scores": scores}))
+
+
+def check_a_document(api, model):
+    """Gives the paths of the topic and of its finished document."""
+    topic = f"/topics/{api.post('/topics', json={'claim': CLAIM, 'model': model}).json()['id']}"
+    added = api.post(f"{topic}/documents", json={"text": " ".join(REPORT), "title": "Tab\tand 😀"})
+    document = f"/documents/{added.json()['items'][0]['id']}"
+
+    def is_fresh():
+        return api.get(f"{document}/suggestions").json().get("stale") is False
+
+    eventually(is_fresh)
+    label = {"evidence": True, "stance": "supports", "note": "A note"}
+    api.put(f"{document}/labels/3", json=label).raise_for_status()
+    api.put(f"{document}/labels/1", json={"evidence": False}).raise_for_status()
+    api.patch(f"{topic}/me", json={"conclusion": "Unproven"}).raise_for_status()
+    api.post(f"{document}/finish").raise_for_status()
+    eventually(lambda: is_fresh() and api.get(f"{topic}/corrections").json()["items"])
+    return topic, document
+
+
+def registered_uri(api, topic):
+    def newest():
+        versions = api.get(f"{topic}/model/versions").json()["items"]
+        return max(versions, key=lambda each: each["version"])["mlflow_uri"]
+
+    return eventually(newest)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+"""Programs and data from earlier releases keep working. `record.py` made the files that these read."""
+
+import json
+import tarfile
+
+import mlflow
+import pandas as pd
+import pytest
+
+from evidesk.errors import ConflictError
+from evidesk_cli.commands.backup import restore
+from tests.releases.record import HERE, LOGIN, SURFACE
+from tests.releases.surface import breaks, public_surface
+from tests.support.stack import eventually
+from tests.support.system import System
+
+# The two transformers run in int8 or bfloat16, whose sums differ between processors.
+TOLERANCES = {"adaptive": 0.03, "bert": 0.03, "bilstm-fine": 0.001}
+
+
+@pytest.fixture(params=sorted(HERE.glob("*.tar.xz")), ids=lambda path: path.name)
+def release(request, tmp_path, monkeypatch):
+    with tarfile.open(request.param) as archive:
+        archive.extractall(tmp_path, filter="data")
+    monkeypatch.setenv("EVIDESK_DATA_DIR", str(tmp_path / "data"))
+    return tmp_path
+
+
+def assert_holds(current, released, where, tolerance=0):
+    """An answer may gain fields."""
+    if isinstance(released, dict):
+        for key, value in released.items():
+            assert_holds(current[key], value, f"{where} {key}", tolerance)
+    elif isinstance(released, list):
+        for new, old in zip(current, released, strict=True):
+            assert_holds(new, old, where, tolerance)
+    elif isinstance(released, float):
+        assert current == pytest.approx(released, abs=tolerance), where
+    else:
+        assert current == released, where
+
+
+def assert_same_answers(system, release):
+    checker = system.client()
+    checker.ok("POST", "/login", json=LOGIN)
+    for path, released in json.loads((release / "answers.json").read_text()).items():
+        eventually(lambda path=path: not checker.read(path).get("stale"))
+        assert_holds(checker.read(path), released, path, TOLERANCES.get(released.get("model"), 0))
+
+
+def test_the_public_surface_only_grows(tmp_path):
+    current = public_surface(System(tmp_path).app.openapi())
+
+    assert list(breaks(json.loads(SURFACE.read_text()), current)) == []
+
+
+def test_each_kind_of_break_is_noticed():
+    entry = {"takes": ["--out"], "requires": [], "gives": ["id"]}
+    changed = {"takes": ["--to"], "requires": ["--to"], "gives": ["key"]}
+
+    assert list(breaks({"a": entry, "b": entry}, {"b": changed, "c": changed})) == [
+        "a is gone",
+        "b no longer takes --out",
+        "b no longer gives id",
+        "b now requires --to",
+    ]
+
+
+def test_a_data_folder_opens_whole(release):
+    assert_same_answers(System(release / "data"), release)
+
+
+def test_a_backup_restores_whole_to_postgresql(release, postgres, monkeypatch):
+    monkeypatch.setenv("EVIDESK_DATABASE_URL", postgres.create_database())
+
+    restore(release / "backup.zip", release / "restored")
+
+    assert_same_answers(System(release / "restored"), release)
+
+
+def test_registered_versions_give_the_scores_that_were_served(release):
+    served = json.loads((release / "scores.json").read_text())
+    table = pd.DataFrame({"sentence": served["sentences"], "claim": served["claim"]})
+
+    for model, scores in served["scores"].items():
+        loaded = mlflow.pyfunc.load_model(str(release / "versions" / model))
+        assert loaded.predict(table) == pytest.approx(scores, abs=TOLERANCES[model]), model
+
+
+def test_a_version_from_a_newer_release_is_refused(release):
+    [manifest] = release.glob("versions/bert/**/version.json")
+    manifest.write_text(json.dumps({"format": 9999, "unheard of": True}))
+
+    with pytest.raises(ConflictError, match="newer Evidesk"):
+        mlflow.pyfunc.load_model(str(release / "versions" / "bert"))
