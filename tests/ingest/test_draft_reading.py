@@ -57,3 +57,40 @@ def test_typography_is_no_change_and_any_script_can_be_reworded():
 
     assert revision.find(before[0]) == 1
     assert (revision.find(before[1]), revision.follow(before[1], 1)) == (None, 0)
+
+
+TWELVE, MORE = "Arrivals rose 12%.", "Arrivals rose 21%."
+
+
+@pytest.mark.parametrize(
+    ("after", "paris", "rome"),
+    [
+        (["Paris", MORE, "Rome", TWELVE], 1, 3),
+        (["Paris", TWELVE, "Rome", MORE], 1, 3),
+        (["Rome", TWELVE, "Paris", MORE], 3, 1),
+        (["Rome", TWELVE, "Paris", TWELVE], 3, 1),
+        (["Paris", "Rome", TWELVE], None, 2),
+        (["Rome", TWELVE], None, 1),
+        (["Paris", TWELVE], 1, None),
+        (["Oslo", TWELVE, "Paris", MORE, "Rome", TWELVE], 3, 5),
+        (["Paris", "It was hot.", "Arrivals rose by a fifth.", "Rome", "It rained.", TWELVE], 2, 5),
+        (["In Paris", MORE, "In Rome", TWELVE], 1, 3),
+    ],
+)
+def test_a_repeated_sentence_is_followed_by_its_context(after, paris, rome):
+    revision = Revision(["Paris", TWELVE, "Rome", TWELVE], after)
+
+    assert [revision.follow(TWELVE, index) for index in (1, 3)] == [paris, rome]
+
+
+@pytest.mark.parametrize("before", [["Paris", TWELVE], ["Paris", TWELVE, "Rome", MORE]])
+def test_a_figure_that_goes_to_another_place_does_not_take_its_claim_along(before):
+    assert Revision(before, ["Paris", MORE, "Rome", TWELVE]).follow(TWELVE, 1) == 1
+
+
+def test_a_changed_or_removed_statement_does_not_jump_to_its_twin_later():
+    changed, removed = ["Paris", MORE, "Rome", TWELVE], ["Paris", "Rome", TWELVE]
+
+    assert Revision(changed, [*changed, "Bye."]).follow(TWELVE, 1) == 1
+    assert Revision(removed, [*removed, "Bye."]).follow(TWELVE, None) is None
+    assert Revision(removed, ["Paris", TWELVE, "Rome", TWELVE]).follow(TWELVE, None) == 1
