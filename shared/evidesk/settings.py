@@ -40,6 +40,9 @@ class Settings(BaseSettings):
     ratings: Annotated[tuple[str, ...], NoDecode] = Field(
         default=("True", "Mostly true", "Misleading", "False", "Unproven"), min_length=2
     )
+    ranked_ratings: Annotated[tuple[str, ...], NoDecode] = Field(
+        default=("True", "Mostly true", "Misleading", "False"), min_length=2
+    )
 
     lease_seconds: float = Field(default=15, gt=0)
     max_requests: int = Field(default=256, ge=1)
@@ -64,7 +67,7 @@ class Settings(BaseSettings):
     def _comma_separated(cls, hosts: Any) -> Any:
         return hosts.lower().replace(",", " ").split() if isinstance(hosts, str) else hosts
 
-    @field_validator("ratings", mode="before")
+    @field_validator("ratings", "ranked_ratings", mode="before")
     @classmethod
     def _scale(cls, ratings: Any) -> Any:
         return (

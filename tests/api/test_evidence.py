@@ -71,7 +71,7 @@ def test_rows_cite_their_source(checker, topic):
     checker.ok("PATCH", f"/documents/{document}", json={"author": "Port office", "date": "2020-02-01"})
     checker.label(document, 1, stance="supports", note="Line one\nline two")
 
-    [row] = csv_rows(export(checker, topic, "csv"))
+    [row] = csv_rows(export(checker, topic, "csv", notes=True))
 
     assert (row["quote"], row["note"], row["checker"]) == (REPORT[1], "Line one\nline two", checker.name)
     assert (row["title"], row["author"], row["date"]) == ("Bulletin", "Port office", "2020-02-01")
@@ -89,10 +89,10 @@ def marked_up(checker):
 
 
 def test_spreadsheets_keep_formulas_as_text(checker, marked_up):
-    [row] = csv_rows(export(checker, marked_up, "csv"))
+    [row] = csv_rows(export(checker, marked_up, "csv", notes=True))
     cells = [
         cell
-        for cell in load_workbook(io.BytesIO(export(checker, marked_up, "xlsx"))).active[2]
+        for cell in load_workbook(io.BytesIO(export(checker, marked_up, "xlsx", notes=True))).active[2]
         if cell.value == MARKUP
     ]
 
@@ -217,16 +217,17 @@ def test_context_and_repeats_are_reported_but_are_not_evidence(checker, topic, f
 
 
 @pytest.mark.parametrize("format", ["csv", "jsonl", "md", "html"])
-def test_notes_are_exported_unless_left_out_and_warnings_always(system, checker, topic, format):
+def test_notes_are_exported_only_if_asked_for_and_warnings_always(system, checker, topic, format):
     document = checker.add(topic)
     checker.label(document, 1, note="Ring Deep Throat")
     source = checker.read(f"/documents/{document}")["source_id"]
     with system.database.write() as session:
         session.execute(update(Sentence).filter_by(source_id=source, index=1).values(warning="Struck text."))
 
-    assert b"Deep Throat" in export(checker, topic, format)
-    assert b"Deep Throat" not in export(checker, topic, format, notes=False)
-    assert b"Struck text." in export(checker, topic, format, notes=False)
+    assert b"Deep Throat" in export(checker, topic, format, notes=True)
+    assert b"Deep Throat" not in export(checker, topic, format)
+    assert b"Deep Throat" not in export(checker.invite(topic), topic, format, scope="team", notes=True)
+    assert b"Struck text." in export(checker, topic, format)
 
 
 @pytest.mark.parametrize("format", ["html", "md"])

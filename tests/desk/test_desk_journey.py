@@ -106,7 +106,7 @@ def test_from_a_claim_to_an_export_by_keyboard_alone(checker):
     expect(page.get_by_role("dialog", name="Keys")).to_contain_text("Next suggestion")
     press(page, "a Escape f")
     expect(page.get_by_role("region", name="Contradicts")).to_contain_text(ARTICLE_SENTENCES[4])
-    tab_to(page, page.get_by_label("With notes"))
+    tab_to(page, page.get_by_label("With my notes"))
     press(page, "Space")
     tab_to(page, page.get_by_role("link", name="CSV"))
 

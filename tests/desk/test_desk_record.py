@@ -159,7 +159,7 @@ def test_the_page_exports_notes_only_if_asked_and_despite_an_unsaved_conclusion(
     expect(page.get_by_text("leaves out the unsaved part of your conclusion")).to_be_visible()
     page.locator("textarea.conclusion").fill("x" * 10_001)
     expect(page.get_by_text("1 character over the limit")).to_be_visible()
-    page.get_by_label("With notes").check()
+    page.get_by_label("With my notes").check()
     assert "Ring my contact" in downloaded(page, "Report")
 
 

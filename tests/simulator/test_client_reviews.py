@@ -16,7 +16,8 @@ def test_from_a_quote_to_a_shared_edition(stack, admin, checker):
         (True, False),
         (True, True),
     ]
-    assert b"Private" not in checker.export(topic, notes=False)
+    assert b"Private" not in checker.export(topic)
+    assert b"Private" in checker.export(topic, notes=True)
     assert checker.set_verdict(topic, "True", "They do.").by == checker.me().name
     assert checker.review(topic, "submit", reviewer=account.name).status == "review"
 

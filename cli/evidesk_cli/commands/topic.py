@@ -66,6 +66,7 @@ def export(
         typer.Option(help="The file's format.", show_default="that of --out, or csv"),
     ] = None,
     team: Annotated[bool, typer.Option("--team", help="Everyone's evidence, not only yours.")] = False,
+    notes: Annotated[bool, typer.Option("--notes", help="Add your own private notes.")] = False,
     out: Out = None,
     url: Url = None,
 ) -> None:
@@ -75,5 +76,5 @@ def export(
     if format == "xlsx" and out is None and sys.stdout.isatty():
         raise BadInputError("A terminal can't show XLSX. Name a file with --out.")
     with connect(url) as client:
-        content = client.export(topic, format=format or "csv", scope="team" if team else "mine")
+        content = client.export(topic, format=format or "csv", scope="team" if team else "mine", notes=notes)
     write_out(content, out)

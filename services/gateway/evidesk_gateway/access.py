@@ -30,6 +30,11 @@ def membership(
     return member
 
 
+def is_still_member(session: Session, member: Member) -> bool:
+    """For a later transaction of the same request. The topic may have moved to another team since."""
+    return session.scalar(_OF_TOPIC, {"user_id": member.user_id, "id": member.topic_id}) is not None
+
+
 def document_access(
     session: Session, user: User, document_id: int, role: Role = "viewer", *, lock: bool = False
 ) -> tuple[Member, Document]:

@@ -245,9 +245,9 @@ class Client(ReviewCalls, StoryCalls):
         *,
         format: Literal["csv", "xlsx", "jsonl", "md", "html"] = "csv",
         scope: Literal["mine", "team"] = "mine",
-        notes: bool = True,
+        notes: bool = False,
     ) -> bytes:
-        """The evidence, as a file's content."""
+        """The evidence, as a file's content. `notes` adds your own notes."""
         path = f"{PREFIX}/topics/{topic_id:d}/export"
         query = {"format": format, "scope": scope, "notes": notes}
         return self._connection.send("GET", path, query=query).content

@@ -39,9 +39,9 @@ class Database:
         url = database_url(settings)
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.engine = _sqlite_engine(url) if self.is_sqlite else _postgres_engine(url)
-        # At READ COMMITTED a transaction gives a reader nothing. It costs two round trips,
-        # and its rollback makes psycopg forget the statements that it had prepared.
-        self._reader = self.engine if self.is_sqlite else _postgres_engine(url, isolation_level="AUTOCOMMIT")
+        self._reader = (
+            self.engine if self.is_sqlite else _postgres_engine(url, isolation_level="REPEATABLE READ")
+        )
         self._writer = self.engine.execution_options(writes=True)
         # SQLite's own waiting is a sleep and retry, which starves some threads.
         self._turn: AbstractContextManager[Any] = threading.RLock() if self.is_sqlite else nullcontext()
@@ -49,7 +49,9 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        with Session(self._reader, expire_on_commit=False) as session:
+        """One snapshot, so that a check of access holds for all that is read after it."""
+        # It ends in a commit, since a rollback makes psycopg forget the statements that it had prepared.
+        with Session(self._reader, expire_on_commit=False) as session, session.begin():
             yield session
 
     @contextmanager

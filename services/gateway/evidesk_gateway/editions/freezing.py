@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from evidesk.storage.database import Database
 from evidesk.storage.tables.record import EditionFormat
+from evidesk_gateway.context import Context
 from evidesk_gateway.editions.claim_review import claim_review
 from evidesk_gateway.editions.schemas import EditionView
 from evidesk_gateway.evidence.reports import as_html, as_markdown, cuttings_for
@@ -30,13 +30,13 @@ class Frozen:
     files: dict[EditionFormat, bytes]
 
 
-def freeze(database: Database, board: Board, edition: EditionView, earlier: Sequence[EditionView]) -> Frozen:
+def freeze(gateway: Context, board: Board, edition: EditionView, earlier: Sequence[EditionView]) -> Frozen:
     """Takes the team's board without notes. Call it with no transaction open."""
     editions = [*earlier, edition]
     *before, this = (each.model_dump(mode="json", exclude={"shared"}) for each in editions)
     data = {"format": FORMAT, "edition": this, "earlier_editions": before}
     files: dict[EditionFormat, bytes] = {
-        "html": as_html(board, cuttings_for(database, [board]), editions),
+        "html": as_html(board, cuttings_for(gateway.database, [board]), editions),
         "md": as_markdown(board, editions),
         "json": _json(data | board.model_dump(mode="json", exclude=_LEFT_OUT)),
         "claimreview": _claim_review(board, editions),

@@ -20,7 +20,8 @@ class Team:
     members: Mapping[int, Member]
     wording: int
     wordings: Mapping[int, str]
-    notes: bool
+    notes_of: int | None
+    """The member whose own notes are shown."""
 
     def signature(self, member_id: int, wording: int) -> dict[str, Any]:
         """The fields of `Signed`."""
@@ -72,7 +73,7 @@ class Decisions:
     def _vote(self, member_id: int, run: Sequence[int]) -> Vote:
         labels = [label for index in run if (label := self.labels[index].get(member_id))]
         first = self.labels[run[0]].get(member_id) or Label(wording=self.finished_for[member_id])
-        shows_notes = self.team.notes and self.team.members[member_id].active
+        shows_notes = member_id == self.team.notes_of
         quotes: dict[int, Span] = {each.index: quote for each in labels if (quote := quote_of(each))}
         return Vote(
             **self.team.signature(member_id, first.wording),

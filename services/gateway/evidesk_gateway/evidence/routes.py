@@ -43,9 +43,9 @@ def export(
     user: SignedIn,
     format: Format = "csv",
     scope: Scope = "mine",
-    notes: bool = True,
+    notes: bool = False,
 ) -> Response:
-    """The work as it is now. `notes=false` leaves out the checkers' private notes."""
+    """The work as it is now. `notes=true` adds the caller's own notes."""
     with gateway.database.read() as session:
         board = build_board(session, membership(session, user, topic_id), scope, notes=notes)
     writers: dict[Format, Callable[[Board], bytes]] = {

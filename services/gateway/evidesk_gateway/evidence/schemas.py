@@ -27,7 +27,7 @@ class Vote(Signed):
     stance: Stance | None
     repeats: bool
     context: bool
-    notes: dict[int, str] = Field(description="By sentence index.")
+    notes: dict[int, str] = Field(description="By sentence index. Empty unless the vote is the caller's.")
     quotes: dict[int, Span] = Field(description="By sentence index, where they quoted only a part.")
 
 

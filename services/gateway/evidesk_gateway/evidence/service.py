@@ -18,12 +18,13 @@ from evidesk_gateway.topics.wordings import wordings_of
 
 
 def build_board(session: Session, member: Member, scope: Scope, *, notes: bool = True) -> Board:
-    """The team's board has the work of those who have left too, but never their notes."""
+    """The team's board has the work of those who have left too. Its only notes are the member's own."""
     topic = member.topic
     revision = revision_of(session, topic.id)
     everyone = select(Member).filter_by(topic_id=topic.id).options(joinedload(Member.user))
     checkers = session.scalars(everyone.order_by(Member.id)).all() if scope == "team" else [member]
-    team = Team({each.id: each for each in checkers}, topic.wording, wordings_of(session, topic.id), notes)
+    members = {each.id: each for each in checkers}
+    team = Team(members, topic.wording, wordings_of(session, topic.id), member.id if notes else None)
     decisions = load_decisions(session, team)
     documents = session.scalars(select(Document).filter_by(topic_id=topic.id).order_by(Document.id)).all()
     of_sources = select(Document.id, Withdrawal).join(Withdrawal, Withdrawal.source_id == Document.source_id)

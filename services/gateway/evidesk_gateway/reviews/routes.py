@@ -75,7 +75,7 @@ def _prepare_edition(gateway: Context, user: User, topic_id: int, comment: str |
         board, earlier = build_board(session, member, "team", notes=False), editions_of(session, topic_id)
         if member.topic.story.title is not None:
             board = only_quoted_sources(board)
-    return freeze(gateway.database, board.model_copy(update={"revision": revision}), edition, earlier)
+    return freeze(gateway, board.model_copy(update={"revision": revision}), edition, earlier)
 
 
 def _approve(

@@ -28,7 +28,7 @@ def search(
     """By words: sentences with all of them, in reading order. By meaning: the nearest first."""
     with gateway.database.read() as session:
         membership(session, user, topic_id)
-    findings = service.search_topic(gateway, topic_id, q, by, limit)
+    findings = service.search_topic(gateway, user, topic_id, q, by, limit)
     found = [Found.of(each) for each in findings.sentences if each.document_id]
     return TopicResults(items=found, not_indexed=findings.not_indexed)
 

@@ -26,15 +26,19 @@ class Findings:
     not_indexed: list[Unsearched]
 
 
-def search_topic(gateway: Context, topic_id: int, query: str, by: By, limit: int) -> Findings:
+def search_topic(gateway: Context, user: User, topic_id: int, query: str, by: By, limit: int) -> Findings:
     of_topic = Source.id.in_(select(Document.source_id).filter_by(topic_id=topic_id))
     relied_on = Source.id.not_in(select(Withdrawal.source_id))
-    return _search(gateway, of_topic & relied_on, query, by, limit, topic_id)
+    return _search(gateway, _visible_to(user) & of_topic & relied_on, query, by, limit, topic_id)
 
 
 def search_all(gateway: Context, user: User, query: str, by: By, limit: int) -> Findings:
+    return _search(gateway, _visible_to(user), query, by, limit, None)
+
+
+def _visible_to(user: User) -> ColumnElement[bool]:
     own = select(Membership.story_id).where(Membership.user_id == user.id, Membership.active)
-    return _search(gateway, Source.story_id.in_(own), query, by, limit, None)
+    return Source.story_id.in_(own)
 
 
 def _search(
@@ -66,6 +70,9 @@ def _search(
             if rank < limit or each.score >= RELATED
         }
     with gateway.database.read() as session:
+        # A source may have moved to another team since it was found.
+        still = set(session.scalars(ready.where(Source.id.in_({source_id for source_id, _ in scores}))))
+        scores = {place: score for place, score in scores.items() if place[0] in still}
         results = _results(session, scores, quoted, topic_id)
         is_behind = (Source.status != "ready") | Source.id.in_(unencoded)
         behind = session.scalars(select(Source).where(visible, is_behind).order_by(Source.id))

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session, aliased
 
-from evidesk.storage.tables import Document, Label, Member, Reading, Source, Stance, Topic
+from evidesk.storage.tables import Document, Label, Member, Reading, Source, Stance, Topic, User
 from evidesk.storage.tables.stories import Draft
+from evidesk_gateway.access import story_access
 from evidesk_gateway.context import Context
 from evidesk_gateway.drafts.copies import copies_of_draft
 from evidesk_gateway.drafts.service import draft_and_statements
@@ -48,10 +49,13 @@ def own_members(session: Session, story_id: int, user_id: int, after: int, limit
 
 
 def checklist(
-    gateway: Context, story_id: int, members: Sequence[Member], passages: int
+    gateway: Context, user: User, story_id: int, members: Sequence[Member], passages: int
 ) -> tuple[Draft | None, list[ChecklistItem]]:
-    """`members` are one checker's, in topics of the story. Call with no session open."""
+    """`members` are the user's, in topics of the story. Call with no session open."""
     with gateway.database.read() as session:
+        story_access(session, user, story_id)
+        not_moved = set(session.scalars(select(Topic.id).filter_by(story_id=story_id)))
+        members = [member for member in members if member.topic_id in not_moved]
         copies = copies_of_draft(session, story_id)
         tallies = _tallies(session, [member.topic_id for member in members], copies)
         draft, statements = draft_and_statements(session, story_id)

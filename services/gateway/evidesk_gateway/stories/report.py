@@ -90,15 +90,18 @@ def get_story_report(
 ) -> Response:
     """The whole team's work, without notes."""
     with gateway.database.read() as session:
-        _, story = story_access(session, user, story_id)
+        story_access(session, user, story_id)
         members = own_members(session, story_id, user.id, after=0, limit=MAX_CLAIMS)
-    draft, items = checklist(gateway, story_id, members, passages=1)
+    draft, items = checklist(gateway, user, story_id, members, passages=1)
     with gateway.database.read() as session:
+        # Asked again, since the team or its claims may have changed while the predictor ranked.
+        _, story = story_access(session, user, story_id)
         copies = copies_of_draft(session, story_id)
         boards = {
             member.topic_id: _without(build_board(session, member, "team", notes=False), copies)
-            for member in members
+            for member in own_members(session, story_id, user.id, after=0, limit=MAX_CLAIMS)
         }
+    items = [item for item in items if item.topic_id in boards]
     items.sort(key=lambda item: (_sentence_of(item) is None, _sentence_of(item) or 0))
     entries = [Entry(number, item, boards[item.topic_id]) for number, item in enumerate(items, 1)]
     grouped = {group: [each for each in entries if each.standing == name] for name, group in _GROUPS.items()}

@@ -76,7 +76,7 @@ def get_checklist(
         story_access(session, user, story_id)
         members = own_members(session, story_id, user.id, window.after, window.limit + 1)
     page = window.page(members, lambda member: member.topic_id)
-    draft, items = checklist(gateway, story_id, members[: window.limit], passages)
+    draft, items = checklist(gateway, user, story_id, members[: window.limit], passages)
     following = page.next and f"{page.next}&passages={passages}"
     return Checklist(items=items, next=following, draft_id=draft.id if draft else None)
 

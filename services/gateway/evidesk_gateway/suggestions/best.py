@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from evidesk.learning.predictor_schemas import Ranking, RankingRequest, strength_of, threshold_at
 from evidesk.storage.tables import Member
+from evidesk_gateway.access import is_still_member
 from evidesk_gateway.context import Context
 from evidesk_gateway.suggestions.differences import differences_at
 from evidesk_gateway.suggestions.schemas import Best, BestSentences
@@ -38,7 +39,8 @@ def passages(gateway: Context, member: Member, ranking: Ranking) -> BestSentence
     differences = differences_at(gateway, member.topic.claim, scores)
     with gateway.database.read() as session:
         places = [*hits, *(duplicate for hit in hits for duplicate in hit.duplicates)]
-        found = {(each.document_id, each.index): each for each in describe(session, places)}
+        described = describe(session, places) if places and is_still_member(session, member) else []
+    found = {(each.document_id, each.index): each for each in described}
     items = {
         place: Best.of(
             found[place],

@@ -49,6 +49,7 @@ def get_similar(document_id: Id, index: Id, gateway: Gateway, user: SignedIn) ->
     require_sentence(document, index)
     hits = gateway.predictor.similar(member.id, document_id, index)
     with gateway.database.read() as session:
+        document_access(session, user, document_id)
         return Page(items=describe(session, hits))
 
 
@@ -89,4 +90,4 @@ def get_sifting(
     """The sentences to judge next, likeliest first, and how much has been found. Ask again after a label."""
     with gateway.database.read() as session:
         member = membership(session, user, topic_id)
-    return sifting(gateway, member, limit)
+    return sifting(gateway, user, member, limit)

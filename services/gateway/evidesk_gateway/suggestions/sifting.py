@@ -4,7 +4,8 @@ from sqlalchemy import and_, func, select
 from sqlalchemy.orm import Session
 
 from evidesk.learning.predictor_schemas import RankingRequest
-from evidesk.storage.tables import Document, Label, Member, Sentence, Source
+from evidesk.storage.tables import Document, Label, Member, Sentence, Source, User
+from evidesk_gateway.access import membership
 from evidesk_gateway.context import Context
 from evidesk_gateway.suggestions.best import passages
 from evidesk_gateway.suggestions.schemas import Found, Neighbour, Sifted, Sifting
@@ -12,11 +13,12 @@ from evidesk_gateway.suggestions.schemas import Found, Neighbour, Sifted, Siftin
 _NEIGHBOURS_EACH_SIDE = 4
 
 
-def sifting(gateway: Context, member: Member, limit: int) -> Sifting:
+def sifting(gateway: Context, user: User, member: Member, limit: int) -> Sifting:
     asked = RankingRequest(member_ids=[member.id], sentences=limit, sifting=True)
     best = passages(gateway, member, gateway.predictor.rankings(asked)[member.id])
     in_pile = and_(Document.topic_id == member.topic_id, Document.withdrawn.is_(None))
     with gateway.database.read() as session:
+        membership(session, user, member.topic_id)
         items = [Sifted.of(item, around=_around(session, member, item)) for item in best.items]
         sentences = session.scalar(select(func.sum(Source.sentence_count)).join(Document).where(in_pile))
         labels = session.scalars(

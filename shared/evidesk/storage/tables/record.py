@@ -97,7 +97,7 @@ class Review(Base):
 
 
 class Edition(Base):
-    """An approved check. Only `shared` ever changes."""
+    """An approved check. Only `shared` and `confidential` ever change."""
 
     __tablename__ = "editions"
     __table_args__ = (UniqueConstraint("topic_id", "number"), NEVER_REUSE_IDS)
@@ -116,6 +116,8 @@ class Edition(Base):
     # The last entry in the history that it takes in.
     history_id: Mapped[int]
     shared: Mapped[bool] = mapped_column(default=False, index=True)
+    # The public descriptions of confidential sources, by SHA-256. Kept here, since a source may be removed.
+    confidential: Mapped[dict[str, str]] = mapped_column(default=dict, server_default="{}")
 
 
 class EditionFile(Base):

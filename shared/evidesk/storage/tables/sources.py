@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import JSON, ForeignKey, UniqueConstraint, select
+from sqlalchemy import JSON, ForeignKey, UniqueConstraint, false, select
 from sqlalchemy.orm import Mapped, column_property, mapped_column
 
 from evidesk.sources import Box, SentenceKind
@@ -36,6 +36,8 @@ class Source(Base):
     # Where the original was downloaded from. Unlike `url`, no checker can edit it.
     fetched_from: Mapped[str | None]
     archive_url: Mapped[str | None]
+    confidential: Mapped[bool] = mapped_column(default=False, server_default=false())
+    public_description: Mapped[str | None]
 
     filename: Mapped[str | None]
     form: Mapped[Literal["file", "text", "sentences"]]

@@ -31,5 +31,5 @@ export function exportLinks(view) {
     }
     return h("a", { href: addressOf(format), onclick, onpointerdown, onfocus: onpointerdown }, label);
   });
-  return h(".row.exports", h("span.muted", "Export"), links, checkbox("With notes", { onchange: ({ target }) => (notes = target.checked) }));
+  return h(".row.exports", h("span.muted", "Export"), links, checkbox("With my notes", { onchange: ({ target }) => (notes = target.checked) }));
 }
