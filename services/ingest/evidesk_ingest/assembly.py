@@ -14,6 +14,9 @@ from evidesk.sources import MAX_CHARACTERS, MAX_SENTENCES, Box, Sentence
 from evidesk.text.segmentation import segment, split_paragraph
 from evidesk_ingest.readers.blocks import Block
 
+TOO_MANY_SENTENCES = f"The document has more than {MAX_SENTENCES:,} sentences. Split it into parts."
+TOO_MANY_CHARACTERS = f"The document has more than {MAX_CHARACTERS:,} characters. Split it into parts."
+
 Value = TypeVar("Value")
 Segmented = tuple[str, list[Sentence]]
 
@@ -91,9 +94,9 @@ def from_sentences(content: bytes) -> Segmented:
 
 def check_limits(characters: int, sentences: int) -> None:
     if sentences > MAX_SENTENCES:
-        raise TooLargeError(f"The document has more than {MAX_SENTENCES:,} sentences. Split it into parts.")
+        raise TooLargeError(TOO_MANY_SENTENCES)
     if characters > MAX_CHARACTERS:
-        raise TooLargeError(f"The document has more than {MAX_CHARACTERS:,} characters. Split it into parts.")
+        raise TooLargeError(TOO_MANY_CHARACTERS)
 
 
 def _value_at(starts: Sequence[tuple[int, Value]], offset: int) -> Value | None:

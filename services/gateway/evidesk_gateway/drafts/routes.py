@@ -58,6 +58,7 @@ def add_draft(
     idempotency: Idempotent,
 ) -> DraftSummary:
     """Gives the story its draft, or a revised one. The earlier one stands until this has been read."""
+    service.require_short(new)
     asked = request_digest([new])
     with gateway.database.write() as session:
         story_access(session, user, story_id, "editor", lock=True)

@@ -12,7 +12,7 @@ from evidesk.storage.tables.record import Review
 from evidesk_gateway.access import membership, story_access
 from evidesk_gateway.accounts.callers import SignedIn
 from evidesk_gateway.context import Gateway
-from evidesk_gateway.drafts.service import tie, tie_if_verbatim
+from evidesk_gateway.drafts.service import claim_on, tie, verbatim_place
 from evidesk_gateway.idempotency import Idempotent
 from evidesk_gateway.schemas import Id
 from evidesk_gateway.stories.roles import on_story
@@ -37,19 +37,23 @@ _NO_WORK_ON_THE_CLAIM = ("source", "source_details", "withdrawal", "team")
 def add_claim(
     story_id: Id, body: NewClaim, gateway: Gateway, user: SignedIn, idempotency: Idempotent
 ) -> TopicView:
-    """Makes a topic that has the story's team and all its sources."""
+    """Makes a topic that has the story's team and all its sources.
+
+    If the sentence is this very claim already, that topic is given, and no second one is made.
+    """
     with gateway.database.write() as session:
         story_access(session, user, story_id, "editor", lock=True)
 
         def create() -> TopicView:
+            place = body.statement or verbatim_place(session, story_id, body.claim)
+            if place and (topic_id := claim_on(session, story_id, place, body.claim)):
+                return topic_view(session, membership(session, user, topic_id))
             require_room(session, story_id)
             model = DEFAULT_MODEL if body.model is None else body.model
             member = create_topic(session, user, body.claim, model, story_id)
             change_details(session, member, body.details())
-            if body.statement:
-                tie(session, member.topic, user, body.statement)
-            else:
-                tie_if_verbatim(session, member.topic, user)
+            if place:
+                tie(session, member.topic, user, place)
             return topic_view(session, member)
 
         return idempotency.once(session, body.model_dump_json(), TopicView, create)

@@ -25,7 +25,7 @@ from evidesk_gateway.access import membership, story_access
 from evidesk_gateway.accounts.callers import SignedIn
 from evidesk_gateway.context import Gateway
 from evidesk_gateway.documents.service import described, shown_title
-from evidesk_gateway.drafts.service import tie_if_verbatim
+from evidesk_gateway.drafts.service import tie, verbatim_place
 from evidesk_gateway.history.service import record
 from evidesk_gateway.idempotency import Idempotent
 from evidesk_gateway.members.service import add_members, set_role, team_of
@@ -156,7 +156,8 @@ def _move(session: Session, user: User, story_id: int, topic: Topic, twins: Twin
             record(session, topic.id, user.id, "team", states[0], states[1])
         if change.after is None:
             announce(session, "access_lost", topic_id=topic.id, user_id=change.user_id)
-    tie_if_verbatim(session, topic, user)
+    if place := verbatim_place(session, story_id, topic.claim):
+        tie(session, topic, user, place)
     for other in session.scalars(select(Topic).filter_by(story_id=story_id).order_by(Topic.id)).all():
         enqueue_topic(session, other)
     for each in home.id, story_id:

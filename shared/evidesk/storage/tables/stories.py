@@ -13,6 +13,13 @@ from evidesk.storage.tables.sources import SourceStatus
 Role = Literal["owner", "editor", "viewer"]
 Cue = Literal["figure", "date", "name", "quotation", "comparison"]
 
+MAX_DRAFT_SENTENCES = 5_000
+MAX_DRAFT_CHARACTERS = 1_000_000
+DRAFT_TOO_LONG = (
+    f"A draft can have {MAX_DRAFT_SENTENCES:,} sentences and {MAX_DRAFT_CHARACTERS:,} characters at most. "
+    "Make a story of each part."
+)
+
 
 class Story(Base):
     """A team, a pile of sources and topics. A topic that stands alone has a story with no title."""
