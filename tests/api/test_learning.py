@@ -80,8 +80,10 @@ def test_one_label_raises_a_similar_sentence_for_that_checker_alone(system, chec
 
 
 @pytest.mark.slow
-def test_a_new_claim_keeps_the_labels_and_retrains(system, checker, topic, document):
+def test_a_rewording_unlearns_the_labels_and_brings_a_finished_source_back(system, checker, topic, document):
+    checker.label(document, 0, evidence=False)
     checker.label(document, 1)
+    checker.finish(document)
     system.work()
     before = scores(checker, document)
 
@@ -90,7 +92,11 @@ def test_a_new_claim_keeps_the_labels_and_retrains(system, checker, topic, docum
     system.work()
 
     assert scores(checker, document)[0] > before[0]
-    assert checker.read(f"/topics/{topic}/model/versions")["items"][0]["positives"] == 1
+    assert checker.read(f"/topics/{topic}/model/versions")["items"][0]["positives"] == 0
+    queue, best, sift = (checker.read(f"/topics/{topic}/{name}") for name in ("queue", "best", "sift"))
+    assert [each["id"] for each in queue["items"]] == [document]
+    assert (best["items"][0]["index"], sift["items"][0]["index"], sift["judged"]) == (0, 0, 0)
+    assert [each["outdated"] for each in sift["items"][0]["around"]] == [True, True, False, False, False]
 
 
 @pytest.mark.slow

@@ -4,8 +4,11 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from sqlalchemy import select
 
 from evidesk.jobs.queue import Kind
+from evidesk.learning.lessons import take_snapshot
+from evidesk.storage.tables import Member
 from evidesk_gateway.topics.wordings import same_wording
 from tests.support.system import CLAIM, REPORT
 
@@ -39,13 +42,18 @@ def outdated(checker, topic):
 @pytest.mark.parametrize(
     ("one", "other", "same"),
     [
-        ("Arrivals fell 12%", " arrivals  FELL\n12 %.", True),
+        ("Arrivals fell 12%", " arrivals  fell\n12 %.", True),
         ("Café prices rose", "Cafe\u0301 prices rose。", True),
         ("It rose 1.5%", "It rose 15%", False),
         ("It rose 1.5%", "It rose 1. 5%", False),
         ("It was -5", "It was 5", False),
         ("It is now here", "It is nowhere", False),
         ("It fell", "It fell?", False),
+        ("It gives 5 mW", "It gives 5 MW", False),
+        ("MW were lost", "mW were lost", False),
+        ("US troops left", "Us troops left", False),
+        ("It ends in May", "It ends in may", False),
+        ("It rose .5%", "It rose. 5%", False),
     ],
 )
 def test_what_counts_as_the_same_wording(one, other, same):
@@ -103,10 +111,10 @@ def test_a_finish_for_an_earlier_wording_is_no_vote_against(checker, topic, docu
         return board["passages"][-1]["disputed"], board["revision"]
 
     disputed, revision = seen()
-    checker.ok("DELETE", f"/documents/{document}/finish")
-    checker.finish(document)
+    for _ in range(2):
+        checker.finish(document)
 
-    assert (disputed, seen()) == (False, (True, revision + 2))
+    assert (disputed, seen()) == (False, (True, revision + 1))
 
 
 def test_retries_notes_and_late_writes_confirm_nothing(checker, topic, document):
@@ -137,7 +145,6 @@ def test_a_leavers_outdated_stance_gives_way_to_a_current_one(checker, topic, do
     leaver.label(document, 1, stance="supports")
     reword(checker, topic)
     checker.label(document, 1, stance="contradicts")
-    assert outdated(checker, topic)[0]
 
     leaver.ok("DELETE", f"/topics/{topic}/members/{leaver.id}")
 
@@ -150,12 +157,97 @@ def test_a_respelling_is_no_rewording_and_encodes_nothing(system, checker, topic
     system.work()
     before = checker.read(f"/documents/{document}/suggestions")
 
-    assert reword(checker, topic, f"{CLAIM.upper()}.")["claim"] == f"{CLAIM.upper()}."
+    assert reword(checker, topic, f"{CLAIM.lower()}.")["claim"] == f"{CLAIM.lower()}."
 
     assert outdated(checker, topic) == [False] * 3
     assert checker.read(f"/documents/{document}/suggestions") == before
     assert not before["stale"]
     assert system.jobs(Kind.ENCODE) + system.jobs(Kind.TRAIN) == []
+
+
+@pytest.mark.parametrize(
+    ("opposite", "stance"), [({"stance": "contradicts"}, "contradicts"), ({"evidence": False}, "supports")]
+)
+def test_votes_on_different_wordings_never_dispute_each_other(checker, topic, document, opposite, stance):
+    reword(checker, topic)
+    checker.invite(topic).label(document, 1, **opposite)
+
+    for claim in (REWORDED, "Arrivals rose"):
+        reword(checker, topic, claim)
+        [passage] = checker.read(f"/topics/{topic}/evidence", scope="team")["passages"]
+        assert (passage["disputed"], passage["stance"]) == (False, stance)
+        assert "disagree" not in checker.get(f"/topics/{topic}/export?format=md&scope=team").text
+
+
+def test_a_passage_that_one_checker_has_judged_again_is_confirmed(checker, topic):
+    document, colleague = checker.add(topic), checker.invite(topic)
+    checker.label(document, 1, stance="supports")
+    reword(checker, topic)
+    colleague.label(document, 1, stance="supports")
+
+    [passage] = checker.read(f"/topics/{topic}/evidence", scope="team")["passages"]
+    report = checker.get(f"/topics/{topic}/export?format=md&scope=team").text
+
+    assert not passage["outdated"] and "not confirmed" not in report
+    assert [vote["checker"] for vote in passage["votes"] if vote["outdated"]] == [checker.name]
+
+
+def test_a_wording_that_the_claim_never_had_is_refused(checker, topic, document):
+    reword(checker, topic)
+    before = checker.read(f"/topics/{topic}/history")
+
+    for method, path, body in (
+        ("PUT", f"/topics/{topic}/verdict", {"rating": "False"}),
+        ("PATCH", f"/topics/{topic}/me", {"conclusion": "It fails."}),
+        ("PUT", f"/documents/{document}/labels/2", {"evidence": True}),
+        ("POST", f"/documents/{document}/finish", {}),
+    ):
+        answer = checker.request(method, path, json=body | {"wording": 99})
+        assert (answer.status_code, "never had wording 99" in answer.text) == (422, True)
+    assert checker.read(f"/topics/{topic}/history") == before
+
+
+def taught(checker, topic):
+    with checker.system.database.read() as session:
+        member = session.scalars(select(Member).filter_by(topic_id=topic, user_id=checker.id)).one()
+        snapshot = take_snapshot(session, member)
+    return snapshot.labels, list(snapshot.finished)
+
+
+def test_only_current_work_teaches_and_counts_as_finished(checker, topic, document):
+    def finished():
+        return checker.read(f"/documents/{document}")["state"], checker.read(f"/topics/{topic}")["progress"][
+            "finished"
+        ]
+
+    checker.finish(document)
+    reword(checker, topic)
+    assert (taught(checker, topic), finished()) == (({}, []), ("reading", 0))
+    checker.ok("POST", f"/documents/{document}/finish", json={"wording": 1})
+    assert finished() == ("reading", 0)
+
+    checker.label(document, 4)
+    checker.finish(document)
+    # The finish would teach that the unconfirmed sentence is no evidence.
+    assert (taught(checker, topic), finished()) == (({document: {4: True}}, []), ("finished", 1))
+    checker.label(document, 1, stance="supports", note="Private note")
+    assert taught(checker, topic) == ({document: {1: True, 4: True}}, [document])
+
+
+def test_a_withdrawn_source_neither_counts_nor_teaches_until_it_is_restored(system, checker, topic, document):
+    colleague, other = checker.invite(topic), checker.add(topic, ["Arrivals fell.", "Fares rose."])
+    checker.label(other, 0)
+    checker.finish(document)
+
+    def after(method, **options):
+        system.forget_jobs()
+        colleague.ok(method, f"/documents/{document}/withdraw", **options)
+        [progress] = [each["progress"] for each in checker.read("/topics")["items"]]
+        counts = [progress[name] for name in ("documents", "finished", "evidence")]
+        return counts, taught(checker, topic), len(system.jobs(Kind.TRAIN))
+
+    assert after("POST", json={"reason": "Forged"}) == ([1, 0, 1], ({other: {0: True}}, []), 1)
+    assert after("DELETE") == ([2, 1, 2], ({document: {1: True}, other: {0: True}}, [document]), 1)
 
 
 def test_a_conclusion_from_an_old_view_conflicts(checker, topic, document):

@@ -13,6 +13,7 @@ from evidesk.errors import EvideskError, NotFoundError, NotSignedInError
 from evidesk.jobs.broker import connect
 from evidesk.jobs.turns import set_asker
 from evidesk.jobs.worker import repeat, warm_up
+from evidesk.learning.current import current_labels
 from evidesk.learning.document_store import DocumentStore
 from evidesk.learning.predictor_schemas import Hits, Place, Ranking, RankingRequest, Rankings, Scores
 from evidesk.learning.revisions import served_version
@@ -20,7 +21,7 @@ from evidesk.settings import Settings
 from evidesk.storage.tables import Member
 from evidesk.web import service_app
 from evidesk_predictor.neighbours import Neighbours
-from evidesk_predictor.ranking import Ranker, labels_of
+from evidesk_predictor.ranking import Ranker
 from evidesk_predictor.scoring import Scoring
 from evidesk_predictor.search import MeaningSearch, search_router
 
@@ -79,7 +80,7 @@ def create_app(settings: Settings) -> FastAPI:
     def similar(member_id: int, document_id: int, index: int) -> Hits:
         member = load_member(member_id)
         with database.read() as session:
-            labels = labels_of(session, member)
+            labels = current_labels(session, member)
         accepted = {id_: [at for at in own if own[at]] for id_, own in labels.items() if any(own.values())}
         place = Place(document_id=document_id, index=index)
         return Hits(items=neighbours.most_similar(place, accepted, member.topic.model))

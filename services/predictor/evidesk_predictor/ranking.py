@@ -1,6 +1,5 @@
 """What a checker is told about one document, and about what to read next."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -12,11 +11,12 @@ from evidesk.arrays import Floats
 from evidesk.catalog import MODELS, PILE_MATCH
 from evidesk.jobs.queue import Priority
 from evidesk.learning.coverage import Coverage, coverage_of, topic_coverage
+from evidesk.learning.current import current_labels, is_closed
 from evidesk.learning.demand import Trouble, demand_shortlist, demand_whole
 from evidesk.learning.downloads import current_download
 from evidesk.learning.predictor_schemas import Hit, Match, Ranking, RankingRequest, Scores, Standing
 from evidesk.storage.database import Database
-from evidesk.storage.tables import Label, Member, Reading, Story
+from evidesk.storage.tables import Member, Reading, Story
 from evidesk_predictor.neighbours import Neighbours, best_hits
 from evidesk_predictor.scoring import Answer, Scoring
 
@@ -57,7 +57,7 @@ class Ranker:
                 for each in topic_coverage(session, member.topic_id, keys)
                 if each.source_id not in asked.without_sources
             ]
-            closed, labels = _closed(session, member), labels_of(session, member)
+            closed, labels = _closed(session, member), current_labels(session, member)
             whole = asked.sifting or session.get_one(Story, member.topic.story_id).title is None
         open_ = [each for each in pile if each.document_id not in closed]
         trouble = self._demand(member, open_, whole)
@@ -67,7 +67,7 @@ class Ranker:
         waiting = [each for each in open_ if not _is_searched(each, answer, whole)]
         matches = _has_match(left) or any(any(labels.get(each.document_id, {}).values()) for each in pile)
         if not matches and (others := [each for each in pile if each.document_id in closed]):
-            # A source that was set aside, or finished for another wording, may still hold a match.
+            # A source that was set aside or finished may still hold a match.
             trouble |= self._demand(member, others, whole=False)
             theirs = self.scoring.score(member, others, keys)
             waiting += [each for each in others if not _is_searched(each, theirs, whole=False)]
@@ -119,20 +119,9 @@ class Ranker:
         return standing
 
 
-def labels_of(session: Session, member: Member) -> dict[int, dict[int, bool]]:
-    """Gives the checker's labels, by document and index."""
-    labels: defaultdict[int, dict[int, bool]] = defaultdict(dict)
-    rows = select(Label.document_id, Label.index, Label.evidence).where(
-        Label.member_id == member.id, Label.evidence.is_not(None)
-    )
-    for document_id, index, evidence in session.execute(rows):
-        labels[document_id][index] = bool(evidence)
-    return dict(labels)
-
-
 def _closed(session: Session, member: Member) -> Collection[int]:
     own = select(Reading.document_id).filter_by(member_id=member.id)
-    return set(session.scalars(own.where(Reading.state != "reading")))
+    return set(session.scalars(own.where(is_closed(member.topic.wording))))
 
 
 def _undecided(

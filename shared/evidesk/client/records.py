@@ -49,6 +49,8 @@ class Verdict(Record):
     revision: int
     outdated: bool
     """Made for an earlier wording of the claim, and not confirmed since."""
+    confirmed_by: str | None = None
+    """Who said that it holds for a later wording. `by` wrote it."""
 
 
 class ReviewState(Record):

@@ -35,14 +35,26 @@ class ReviewCalls(Calls):
     def review(
         self,
         topic_id: int,
-        action: Literal["submit", "approve", "return"],
+        action: Literal["submit", "approve", "return", "drop"],
         *,
         comment: str | None = None,
         reviewer: str | None = None,
+        revision: int | None = None,
     ) -> records.ReviewState:
-        """Approval makes an edition. From the second on, the comment is its note of what it corrects."""
+        """Approval makes an edition. From the second on, the comment is its note of what it corrects.
+
+        If the check has changed since it was submitted, approval needs the `revision` of the board as read.
+        """
         path = f"/topics/{topic_id:d}/reviews"
-        return self._one(records.ReviewState, "POST", path, action=action, comment=comment, reviewer=reviewer)
+        return self._one(
+            records.ReviewState,
+            "POST",
+            path,
+            action=action,
+            comment=comment,
+            reviewer=reviewer,
+            revision=revision,
+        )
 
     def editions(self, topic_id: int) -> list[records.Edition]:
         return self._all(records.Edition, self.request("GET", f"/topics/{topic_id:d}/editions"))

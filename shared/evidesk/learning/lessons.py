@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections import defaultdict
 from dataclasses import dataclass
 
 from sqlalchemy import bindparam, select
@@ -10,23 +9,29 @@ from sqlalchemy.orm import Session
 
 from evidesk.catalog import MODELS
 from evidesk.learning.coverage import Coverage, Keys
+from evidesk.learning.current import current_labels
 from evidesk.learning.document_store import DocumentStore
 from evidesk.models.base import LabelledDocument
-from evidesk.storage.tables import Label, Member, ModelVersion, Reading
+from evidesk.storage.tables import Document, Label, Member, ModelVersion, Reading
 
 # Built once: these run after every label.
-_FINISHED = select(Reading.document_id, Reading.finished_revision).where(
-    Reading.member_id == bindparam("id"), Reading.state == "finished"
+_ACCEPTED_EARLIER = select(Label.document_id).where(
+    Label.member_id == bindparam("id"), Label.evidence.is_(True), Label.wording != bindparam("wording")
 )
-_LABELS = select(Label.document_id, Label.index, Label.evidence).where(
-    Label.member_id == bindparam("id"), Label.evidence.is_not(None)
+_FINISHED = (
+    select(Reading.document_id, Reading.finished_revision)
+    .join_from(Reading, Document)
+    .where(Reading.member_id == bindparam("id"), Reading.state == "finished")
+    .where(Reading.wording == bindparam("wording"), Document.withdrawn.is_(None))
+    # Or evidence that only waits to be confirmed would be taught as no evidence.
+    .where(Reading.document_id.not_in(_ACCEPTED_EARLIER))
 )
 _REVISION = select(Member.revision).where(Member.id == bindparam("id"))
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A checker's decisions, exactly as they stood at `member.revision`."""
+    """A checker's current decisions, exactly as they stood at `member.revision`."""
 
     member: Member
     current: ModelVersion | None
@@ -72,17 +77,17 @@ class Lesson:
 
 def take_snapshot(session: Session, member: Member) -> Snapshot | None:
     """Gives None if the member's revision has moved on, or they are gone."""
-    own = {"id": member.id}
+    own = {"id": member.id, "wording": member.topic.wording}
     finished = {id_: revision or 0 for id_, revision in session.connection().execute(_FINISHED, own)}
-    labels: defaultdict[int, dict[int, bool]] = defaultdict(dict, {id_: {} for id_ in finished})
+    labels: dict[int, dict[int, bool]] = {id_: {} for id_ in finished}
     learns_from_labels = MODELS[member.topic.model].learns_from == "labels"
-    for document_id, index, evidence in sorted(session.connection().execute(_LABELS, own)):
+    for document_id, decided in current_labels(session, member).items():
         if learns_from_labels or document_id in finished:
-            labels[document_id][index] = bool(evidence)
+            labels[document_id] = decided
     current = session.get(ModelVersion, (member.id, member.version)) if member.version else None
     if session.connection().scalar(_REVISION, own) != member.revision:
         return None
-    return Snapshot(member, current, dict(labels), finished)
+    return Snapshot(member, current, labels, finished)
 
 
 def lesson_of(snapshot: Snapshot, coverage: list[Coverage], store: DocumentStore, keys: Keys) -> Lesson:

@@ -4,13 +4,14 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import and_, delete, func, or_, select
+from sqlalchemy import and_, case, delete, func, or_, select
 from sqlalchemy.orm import Session
 
 from evidesk.errors import ConflictError
 from evidesk.files.effort import is_quick
 from evidesk.jobs.queue import Kind, Priority, Queue, enqueue
 from evidesk.jobs.turns import asker
+from evidesk.learning.current import is_closed
 from evidesk.learning.encoding import enqueue_source
 from evidesk.learning.revisions import lock_members, lock_story, raise_revision, relearn_failed
 from evidesk.sources import READER_VERSION, NewSource
@@ -139,9 +140,8 @@ def described(source: Source) -> dict[str, Any]:
 
 
 def summaries(session: Session, member: Member, documents: Sequence[Document]) -> list[Summary]:
-    states = dict(
-        session.execute(select(Reading.document_id, Reading.state).filter_by(member_id=member.id)).all()
-    )
+    state = case((is_closed(member.topic.wording), Reading.state), else_="reading")
+    states = dict(session.execute(select(Reading.document_id, state).filter_by(member_id=member.id)).all())
     accepted = select(Label.document_id, func.count()).where(
         Label.member_id == member.id, Label.evidence.is_(True)
     )

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from evidesk.storage.tables import Label, Member, Reading, ReadingState
+from evidesk.storage.tables import Label, Member, Reading, ReadingState, Stance
 from evidesk_gateway.evidence.schemas import Vote
 from evidesk_gateway.labels.schemas import Span, quote_of
 
@@ -88,6 +88,27 @@ class Decisions:
 
 def is_kept(label: Label | Vote) -> bool:
     return bool(label.evidence or label.repeats or label.context)
+
+
+class Consensus(NamedTuple):
+    wording: int
+    stance: Stance | None
+    disputed: bool
+
+
+def consensus(votes: Sequence[Label] | Sequence[Vote], current: int) -> Consensus:
+    """Weighs the votes on a passage that someone has kept.
+
+    Votes on different wordings answer different questions, so only one wording counts: the current one
+    if anyone has kept the passage for it, and else the newest for which someone has.
+    """
+    accepted = {vote.wording for vote in votes if vote.evidence}
+    kept = accepted or {vote.wording for vote in votes if is_kept(vote)}
+    wording = current if current in kept else max(kept, default=current)
+    counted = [vote for vote in votes if vote.wording == wording]
+    stances = {vote.stance for vote in counted if vote.stance}
+    disputed = bool(accepted) and (len(stances) > 1 or not all(vote.evidence for vote in counted))
+    return Consensus(wording, stances.pop() if len(stances) == 1 else None, disputed)
 
 
 def load_decisions(session: Session, team: Team) -> defaultdict[int, Decisions]:

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from evidesk.storage.tables import Document, Label, Sentence, SourceText
 from evidesk_gateway.evidence.citations import cite, link, place, warnings_of
-from evidesk_gateway.evidence.decisions import IS_KEPT, Decisions, is_kept
+from evidesk_gateway.evidence.decisions import IS_KEPT, Decisions, consensus, is_kept
 from evidesk_gateway.evidence.schemas import Cell, Passage, Quoted
 from evidesk_gateway.labels.schemas import quote_of
 
@@ -121,13 +121,9 @@ def _passage(run: _Run, quote: str, around: Mapping[int, Sentence], decisions: D
     lead, trail = first.text[: run.start - first.start], last.text[run.end - last.start :]
     part = (run.start, run.end) if lead or trail else None
     votes = decisions.votes([sentence.index for sentence in run.sentences])
-    is_evidence = any(vote.evidence for vote in votes)
-    if not is_evidence:
+    if not any(vote.evidence for vote in votes):
         votes = list(filter(is_kept, votes))
-    in_favour = [vote for vote in votes if vote.evidence or not is_evidence]
-    all_outdated = all(vote.outdated for vote in in_favour)
-    counted = [vote for vote in votes if all_outdated or not vote.outdated]
-    stances = {vote.stance for vote in counted if vote.stance}
+    agreed = consensus(votes, decisions.team.wording)
     before, after = (
         _neighbour(around.get(first.index - 1), first),
         _neighbour(around.get(last.index + 1), last),
@@ -151,10 +147,10 @@ def _passage(run: _Run, quote: str, around: Mapping[int, Sentence], decisions: D
         after=" ".join(filter(None, (trail, after))),
         lead=lead,
         trail=trail,
-        stance=next(iter(stances)) if len(stances) == 1 else None,
-        disputed=is_evidence and (len(stances) > 1 or not all(vote.evidence for vote in counted)),
-        # Someone who has left can't confirm theirs, so it holds up nothing that another has confirmed.
-        outdated=all_outdated or any(vote.outdated and not vote.left for vote in in_favour),
+        wording=agreed.wording,
+        stance=agreed.stance,
+        disputed=agreed.disputed,
+        outdated=agreed.wording != decisions.team.wording,
         votes=votes,
         warning=" ".join(warnings_of(source, run.sentences)) or None,
         link=link(source, run.sentences, part),

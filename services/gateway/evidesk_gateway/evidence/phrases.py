@@ -13,14 +13,14 @@ def sections(board: Board) -> dict[str, list[Passage]]:
     titles = ("Supports", "Contradicts", "Checkers disagree on the stance", "No stance given")
     found: dict[str, list[Passage]] = {title: [] for title in titles}
     for passage in board.passages:
-        unclear = (
-            titles[2]
-            if passage.disputed and len({v.stance for v in passage.votes} - {None}) > 1
-            else titles[3]
-        )
+        unclear = titles[2] if any(vote.stance for vote in _counted(passage)) else titles[3]
         found[passage.stance.capitalize() if passage.stance else unclear].append(passage)
     found |= {"Context": board.context, "Where the claim is repeated": board.repeats}
     return {title: passages for title, passages in found.items() if passages}
+
+
+def _counted(passage: Passage) -> list[Vote]:
+    return [vote for vote in passage.votes if vote.wording == passage.wording]
 
 
 def sources(board: Board) -> dict[int, SourceView]:
@@ -50,6 +50,11 @@ def heading(board: Board, editions: Sequence[EditionView]) -> str:
         return f"Fact check, edition {editions[-1].number}, {moment(editions[-1].approved_at)}"
     whose = "the team’s" if board.scope == "team" else "one checker’s"
     return f"Evidence report of {whose} work, {moment(board.made_at)}. This is not an approved edition."
+
+
+def authorship(verdict: VerdictView) -> str:
+    confirmed = f", confirmed by {verdict.confirmed_by}" if verdict.confirmed_by else ""
+    return f"Written by {verdict.by}{confirmed}."
 
 
 def approval(edition: EditionView) -> str:
@@ -88,7 +93,7 @@ def rating(verdict: VerdictView) -> str:
 
 
 def cautions(passage: Passage) -> list[str]:
-    stale = [outdated(vote) for vote in passage.votes if passage.outdated]
+    stale = [outdated(vote) for vote in _counted(passage)]
     return list(
         dict.fromkeys(
             filter(None, [passage.warning, *stale, "Checkers disagree." if passage.disputed else ""])

@@ -62,7 +62,7 @@ def _row(
         stance=vote.stance,
         note=vote.notes.get(sentence.index),
         checker=vote.checker,
-        disputed=passage.disputed,
+        disputed=passage.disputed and vote.wording == passage.wording,
         title=source.title,
         author=source.author,
         publisher=source.publisher,

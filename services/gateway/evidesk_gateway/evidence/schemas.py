@@ -65,11 +65,10 @@ class Passage(View):
     after: str = Field(description="`trail`, and then the sentence after.")
     lead: str = Field(description="What the quote leaves out at the start of its first sentence.")
     trail: str = Field(description="What it leaves out at the end of its last.")
-    stance: Stance | None = Field(
-        description="Null if nobody gave one, or checkers gave both. Outdated votes count only if all are."
-    )
+    wording: int = Field(description="Only the votes for this wording count towards `stance` and `disputed`.")
+    stance: Stance | None = Field(description="Null if nobody gave one, or checkers gave both.")
     disputed: bool
-    outdated: bool = Field(description="A vote for it was made for an earlier wording of the claim.")
+    outdated: bool = Field(description="Nobody has kept it for the claim's present wording.")
     votes: list[Vote]
     warning: str | None = Field(description="Why it may not say what the original says.")
     link: str | None = Field(description="The source's URL, with a text fragment or page number.")

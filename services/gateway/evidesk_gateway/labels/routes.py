@@ -8,7 +8,7 @@ from evidesk_gateway.access import document_access, require_ready, require_sente
 from evidesk_gateway.accounts.callers import SignedIn
 from evidesk_gateway.context import Context, Gateway
 from evidesk_gateway.labels import service
-from evidesk_gateway.labels.schemas import SEEN, LabelBody, LabelView, Mark, Revision
+from evidesk_gateway.labels.schemas import SEEN, FinishBody, LabelBody, LabelView, Mark, Revision
 from evidesk_gateway.schemas import Id, Page, Paging
 
 router = APIRouter(prefix="/documents/{document_id}", tags=["labels"])
@@ -81,9 +81,9 @@ def list_marks(document_id: Id, gateway: Gateway, user: SignedIn) -> Page[Mark]:
 
 
 @router.post("/finish")
-def finish(document_id: Id, gateway: Gateway, user: SignedIn) -> Revision:
-    """Says that what the caller did not mark is not evidence."""
-    return _close(gateway, user, document_id, "finished")
+def finish(document_id: Id, gateway: Gateway, user: SignedIn, body: FinishBody | None = None) -> Revision:
+    """Says that what the caller did not mark is not evidence, for this wording of the claim."""
+    return _close(gateway, user, document_id, "finished", body.wording if body else None)
 
 
 @router.delete("/finish")
@@ -102,11 +102,13 @@ def undo_set_aside(document_id: Id, gateway: Gateway, user: SignedIn) -> Revisio
     return _reopen(gateway, user, document_id, "set_aside")
 
 
-def _close(gateway: Context, user: User, document_id: int, state: ReadingState) -> Revision:
+def _close(
+    gateway: Context, user: User, document_id: int, state: ReadingState, wording: int | None = None
+) -> Revision:
     with gateway.database.write() as session:
         member, document = document_access(session, user, document_id, "editor", lock=True)
         require_ready(document)
-        return Revision(revision=service.close(session, member, document_id, state))
+        return Revision(revision=service.close(session, member, document_id, state, wording))
 
 
 def _reopen(gateway: Context, user: User, document_id: int, state: ReadingState) -> Revision:

@@ -42,6 +42,10 @@ class LabelBody(Body):
         return self
 
 
+class FinishBody(Body):
+    wording: int | None = Field(default=None, ge=1, le=LARGEST_ID, description=WORDING)
+
+
 class Decided(View):
     index: int
     evidence: bool

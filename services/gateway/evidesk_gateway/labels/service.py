@@ -11,6 +11,7 @@ from evidesk.storage.changes import announce
 from evidesk.storage.tables import Base, Document, Label, Member, Reading, ReadingState, Sentence, Stance
 from evidesk_gateway.history.service import record
 from evidesk_gateway.labels.schemas import Span
+from evidesk_gateway.topics.wordings import seen_wording
 
 
 class Decision(NamedTuple):
@@ -69,7 +70,7 @@ def write_label(
     stored = found if found and found.revision is not None else None
     current = Decision(*stored[3:]) if stored else NO_LABEL
     revision: int = stored.revision if stored else 0
-    wording = wording or member.topic.wording
+    wording = seen_wording(session, member.topic, wording)
     in_step = seen in (None, revision) or (seen == 0 and current == NO_LABEL)
     made_for: int = stored.wording if stored else wording
     # The same label for another wording is a confirmation, or the undoing of one.
@@ -119,19 +120,24 @@ def require_quote(session: Session, document: Document, index: int, quote: Span)
         raise BadInputError("A quote from a table is the whole row, or lies within one cell.")
 
 
-def close(session: Session, member: Member, document_id: int, state: ReadingState) -> int:
-    """Finishes a document or sets it aside."""
+def close(
+    session: Session, member: Member, document_id: int, state: ReadingState, wording: int | None = None
+) -> int:
+    """Finishes a document or sets it aside. Finishing it again confirms an outdated finish."""
+    wording = seen_wording(session, member.topic, wording)
     reading = session.get(Reading, (member.id, document_id)) or Reading(**_new_reading(member, document_id))
     session.add(reading)
     before, reading.state = reading.state, state
-    if state == "finished" and before != "finished":
-        reading.wording = member.topic.wording
+    confirms = state == "finished" and reading.wording != wording == member.topic.wording
+    if state == before and not confirms:
+        return member.revision
+    if state == "finished":
+        reading.wording = wording
         reading.finished_revision = raise_revision(session, member, "finish")
-    elif before == "finished" and state != "finished":
+    elif before == "finished":
         raise_revision(session, member, "other")
-    if state != before:
-        states = {"state": before}, {"state": state}
-        record(session, member.topic_id, member.user_id, "reading", *states, document_id)
+    states = {"state": before}, {"state": state}
+    record(session, member.topic_id, member.user_id, "reading", *states, document_id)
     return member.revision
 
 

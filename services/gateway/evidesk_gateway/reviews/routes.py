@@ -24,6 +24,10 @@ router.include_router(comments.router)
 router.include_router(withdrawals.router)
 
 _CHANGED = "The check has changed since you saw it. Look at it again before you approve it."
+_NOT_AS_SUBMITTED = (
+    "The check has changed since it was submitted. Have it submitted again, "
+    "or look at the board and give its `revision`."
+)
 
 
 @router.get("/ratings")
@@ -57,6 +61,8 @@ def review(
                 service.submit(session, member, comment, body.reviewer)
             elif body.action == "return":
                 service.send_back(session, member, comment)
+            elif body.action == "drop":
+                service.drop(session, member, comment)
             else:
                 _approve(session, member, frozen, comment, body.revision)
             return Outcome.of(standings(session, [member])[topic_id])
@@ -85,6 +91,8 @@ def _approve(
     edition = service.next_edition(session, member, comment)
     if edition is None:
         return
+    if seen is None and service.changed_since_submission(session, member.topic_id):
+        raise ConflictError(_NOT_AS_SUBMITTED)
     revision = revision_of(session, member.topic_id)
     if frozen is None or frozen.revision != revision or seen not in (None, revision):
         raise ConflictError(_CHANGED)

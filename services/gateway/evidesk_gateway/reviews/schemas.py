@@ -27,15 +27,17 @@ class VerdictBody(Body):
 class VerdictView(View):
     rating: str
     summary: str
-    by: str
+    by: str = Field(description="Who wrote it.")
     at: datetime
+    confirmed_by: str | None = Field(default=None, description="Who said that it holds for a later wording.")
+    confirmed_at: datetime | None = None
     revision: int
     outdated: bool = Field(description=OUTDATED)
     made_for: str | None = Field(description=MADE_FOR)
 
 
 class ReviewBody(Body):
-    action: Literal["submit", "approve", "return"]
+    action: Literal["submit", "approve", "return", "drop"]
     comment: Prose | None = Field(
         default=None,
         description="A correction's note is the approval's comment, or else the submission's.",
@@ -44,7 +46,7 @@ class ReviewBody(Body):
     revision: int | None = Field(
         default=None,
         ge=0,
-        description="For `approve`: the board's as last seen. If it has changed since, the answer is 409.",
+        description="For `approve`: the board's as last seen, or else as submitted. If it has changed, 409.",
     )
 
 
@@ -61,6 +63,7 @@ class Standing(Outcome):
     submitted_by: str | None = None
     returned: bool = Field(default=False, description="A reviewer has sent it back.")
     review_comment: str | None = Field(default=None, description="Given when it was submitted or returned.")
+    correction: str | None = Field(default=None, description="The text of a correction that is under way.")
     waiting_for: list[str] = Field(default=[], description="Who should review it, or take it up again.")
     waits_for_me: bool = False
 

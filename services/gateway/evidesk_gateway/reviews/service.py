@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
 from evidesk.errors import BadInputError, ConflictError, ForbiddenError
-from evidesk.storage.tables import Member, User, utc_now
+from evidesk.learning.revisions import lock_members
+from evidesk.storage.tables import HistoryEntry, Member, User, utc_now
 from evidesk.storage.tables.record import Review, Verdict
 from evidesk_gateway.accounts.service import find_user
 from evidesk_gateway.editions.schemas import EditionView
 from evidesk_gateway.editions.service import editions_of
-from evidesk_gateway.history.service import record
+from evidesk_gateway.history.service import CHANGES_THE_CHECK, record
 from evidesk_gateway.reviews.schemas import VerdictBody
-from evidesk_gateway.reviews.standing import back_to_draft, editors_of
+from evidesk_gateway.reviews.standing import back_to_draft, editors_of, standings
+from evidesk_gateway.topics.wordings import same_wording, seen_wording
 
 
 def write_verdict(session: Session, member: Member, body: VerdictBody, scale: Sequence[str]) -> None:
@@ -20,7 +23,7 @@ def write_verdict(session: Session, member: Member, body: VerdictBody, scale: Se
     rating = next((each for each in scale if each.casefold() == body.rating.casefold()), None)
     if rating is None:
         raise BadInputError(f"“{body.rating}” is not on the scale: {', '.join(scale)}.")
-    wording = body.wording or member.topic.wording
+    wording = seen_wording(session, member.topic, body.wording)
     verdict = session.get(Verdict, member.topic_id)
     before = {"rating": verdict.rating, "summary": verdict.summary} if verdict else None
     after = {"rating": rating, "summary": body.summary.strip()}
@@ -32,25 +35,40 @@ def write_verdict(session: Session, member: Member, body: VerdictBody, scale: Se
         raise ConflictError(
             f"{verdict.user.name if verdict else 'Someone'} has changed the verdict meanwhile."
         )
-    signed = {"user_id": member.user_id, "at": utc_now(), "revision": revision + 1, "wording": wording}
-    session.merge(Verdict(topic_id=member.topic_id, **after, **signed))
+    if verdict and before == after:
+        verdict.confirmer_id, verdict.confirmed_at = member.user_id, utc_now()
+        verdict.revision, verdict.wording = revision + 1, wording
+    else:
+        signed = {"user_id": member.user_id, "at": utc_now(), "confirmer_id": None, "confirmed_at": None}
+        session.merge(
+            Verdict(topic_id=member.topic_id, revision=revision + 1, wording=wording, **after, **signed)
+        )
     record(session, member.topic_id, member.user_id, "verdict", before, after)
     back_to_draft(session, member.topic_id)
+    session.flush()
     session.expire_all()
 
 
 def submit(session: Session, member: Member, comment: str | None, reviewer_name: str | None) -> None:
-    """Asks for a review. Its submitter may ask again, with another comment or reviewer."""
+    """Asks for a review. Its submitter may ask again, after more work or with another comment or reviewer."""
+    # So that each label comes before this in the history, or after it.
+    lock_members(session, Member.topic_id == member.topic_id)
     reviewer = _reviewer(session, member, reviewer_name) if reviewer_name else None
-    asked = {"submitter_id": member.user_id, "reviewer_id": reviewer and reviewer.id, "comment": comment}
     review = session.get(Review, member.topic_id)
     before = review.status if review else "draft"
+    if review and before != "approved":
+        comment = comment or review.correction
+    asked = {"submitter_id": member.user_id, "reviewer_id": reviewer and reviewer.id, "comment": comment}
     if review and before == "review":
         if review.submitter_id != member.user_id:
             raise ConflictError("Someone else has submitted this already. Approve it or return it.")
-        if all(getattr(review, name) == value for name, value in asked.items()):
+        asked_already = all(getattr(review, name) == value for name, value in asked.items())
+        if asked_already and not changed_since_submission(session, member.topic_id):
             return
-    session.merge(Review(topic_id=member.topic_id, status="review", returned=False, **asked))
+    correction = comment if editions_of(session, member.topic_id) else None
+    session.merge(
+        Review(topic_id=member.topic_id, status="review", returned=False, correction=correction, **asked)
+    )
     after = {
         "status": "review",
         "action": "submit",
@@ -60,15 +78,55 @@ def submit(session: Session, member: Member, comment: str | None, reviewer_name:
     record(session, member.topic_id, member.user_id, "review", {"status": before}, after)
 
 
+def changed_since_submission(session: Session, topic_id: int) -> bool:
+    """For a topic in review, whose last step is its submission."""
+    entries = HistoryEntry.topic_id == topic_id
+    submitted = session.scalar(
+        select(func.max(HistoryEntry.id)).where(entries, HistoryEntry.kind == "review")
+    )
+    later = exists().where(entries, HistoryEntry.id > (submitted or 0), CHANGES_THE_CHECK)
+    return bool(session.scalar(select(later)))
+
+
 def send_back(session: Session, member: Member, comment: str | None) -> None:
-    """Returns it to its submitter, who can also take it back this way."""
+    """Returns it to its submitter, who can also take it back this way.
+
+    A correction that changed nothing leaves nothing to take up again, so its edition stands.
+    """
     review = session.get(Review, member.topic_id)
-    if review and review.status == "draft" and review.comment == comment:
+    is_back = review and (review.status == "draft" or (review.status == "approved" and review.correction))
+    if review and is_back and review.comment == comment:
         return
     review = _in_review(review)
-    review.status, review.returned, review.comment = "draft", review.submitter_id != member.user_id, comment
-    after = {"status": "draft", "action": "return", "comment": comment, "own_work": not review.returned}
+    own, standing = review.submitter_id == member.user_id, standings(session, [member])[member.topic_id]
+    stands = _edition_stands(session, member) and (own or not standing.changed_since_edition)
+    review.status, review.returned = "approved" if stands else "draft", not (own or stands)
+    review.comment = comment
+    after = {"status": review.status, "action": "return", "comment": comment, "own_work": own}
     record(session, member.topic_id, member.user_id, "review", {"status": "review"}, after)
+
+
+def drop(session: Session, member: Member, comment: str | None) -> None:
+    """Gives up what came back from review, so that it waits for nobody."""
+    review = session.get(Review, member.topic_id)
+    if review and review.status == "review":
+        raise ConflictError("This topic is in review. Return it first.")
+    if review is None or not (review.returned or review.correction):
+        return
+    before, review.status = review.status, "approved" if _edition_stands(session, member) else "draft"
+    review.returned, review.comment, review.correction = False, None, None
+    after = {"status": review.status, "action": "drop", "comment": comment}
+    record(session, member.topic_id, member.user_id, "review", {"status": before}, after)
+
+
+def _edition_stands(session: Session, member: Member) -> bool:
+    """Whether the claim and the verdict are those of the last edition."""
+    editions, verdict = editions_of(session, member.topic_id), session.get(Verdict, member.topic_id)
+    if not editions or verdict is None or verdict.wording != member.topic.wording:
+        return False
+    last = editions[-1]
+    same_verdict = (last.rating, last.summary) == (verdict.rating, verdict.summary)
+    return same_verdict and same_wording(last.claim, member.topic.claim)
 
 
 def next_edition(session: Session, member: Member, comment: str | None) -> EditionView | None:
@@ -77,13 +135,13 @@ def next_edition(session: Session, member: Member, comment: str | None) -> Editi
     review, verdict = session.get(Review, topic.id), session.get(Verdict, topic.id)
     if review and review.status == "approved":
         return None
-    review = _in_review(review)
-    if verdict is None:
-        raise ConflictError("There is no verdict to approve yet.")
-    if verdict.wording != topic.wording:
+    if verdict and verdict.wording != topic.wording:
         raise ConflictError(
             "The verdict was made for an earlier wording of the claim. Confirm or change it first."
         )
+    review = _in_review(review)
+    if verdict is None:
+        raise ConflictError("There is no verdict to approve yet.")
     others = [
         name for id_, name in editors_of(session, [topic.id])[topic.id].items() if id_ != member.user_id
     ]
@@ -111,7 +169,7 @@ def next_edition(session: Session, member: Member, comment: str | None) -> Editi
 
 def mark_approved(session: Session, member: Member, edition: EditionView, comment: str | None) -> None:
     review = session.get_one(Review, member.topic_id)
-    review.status, review.comment = "approved", None
+    review.status, review.comment, review.correction = "approved", None, None
     after = {
         "status": "approved",
         "action": "approve",
@@ -124,7 +182,9 @@ def mark_approved(session: Session, member: Member, edition: EditionView, commen
 
 def _in_review(review: Review | None) -> Review:
     if review is None or review.status != "review":
-        raise ConflictError("This topic is not in review. It has to be submitted first.")
+        raise ConflictError(
+            "This topic is not in review. It has to be submitted first, and again after a new verdict."
+        )
     return review
 
 

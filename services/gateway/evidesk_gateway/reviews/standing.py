@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import and_, exists, select, update
+from sqlalchemy import and_, exists, select
 from sqlalchemy.orm import Session
 
 from evidesk.storage.tables import HistoryEntry, Member, Membership, Topic, User
@@ -23,7 +23,11 @@ def standings(session: Session, members: Sequence[Member]) -> dict[int, Standing
     for verdict, wording, claim in session.execute(verdicts.where(Topic.id.in_(found))):
         outdated = verdict.wording != wording
         found[verdict.topic_id].verdict = VerdictView.of(
-            verdict, by=verdict.user.name, outdated=outdated, made_for=claim if outdated else None
+            verdict,
+            by=verdict.user.name,
+            confirmed_by=verdict.confirmer and verdict.confirmer.name,
+            outdated=outdated,
+            made_for=claim if outdated else None,
         )
     later = exists().where(
         HistoryEntry.topic_id == Edition.topic_id, HistoryEntry.id > Edition.history_id, CHANGES_THE_CHECK
@@ -38,6 +42,7 @@ def standings(session: Session, members: Sequence[Member]) -> dict[int, Standing
         standing, awaited = found[review.topic_id], _awaited(review, editors[review.topic_id])
         standing.status, standing.returned = review.status, review.returned
         standing.submitted_by, standing.review_comment = submitter, review.comment
+        standing.correction = review.correction
         standing.waiting_for, standing.waits_for_me = list(awaited.values()), members[0].user_id in awaited
     return found
 
@@ -57,8 +62,12 @@ def editors_of(session: Session, topic_ids: Collection[int]) -> defaultdict[int,
 
 
 def back_to_draft(session: Session, topic_id: int) -> None:
-    """An approval doesn't cover another claim or verdict."""
-    session.execute(update(Review).filter_by(topic_id=topic_id, status="approved").values(status="draft"))
+    """Neither a submission nor an approval covers another claim or verdict."""
+    review = session.get(Review, topic_id)
+    if review and review.status != "draft":
+        if review.status == "approved":
+            review.correction = None
+        review.status, review.comment = "draft", None
 
 
 def _awaited(review: Review, editors: dict[int, str]) -> dict[int, str]:

@@ -97,6 +97,7 @@ class Neighbour(View):
     block: int
     warning: str | None
     evidence: bool | None = Field(description="The caller's label, if there is one.")
+    outdated: bool = Field(description="That label was made for an earlier wording of the claim.")
 
 
 class Sifted(Best):
@@ -105,5 +106,5 @@ class Sifted(Best):
 
 class Sifting(Page[Sifted], Standing, Stances):
     sentences: int = Field(description="In all the topic's sources.")
-    judged: int = Field(description="How many of those the caller has labelled.")
+    judged: int = Field(description="How many of those the caller has labelled for this wording.")
     found_at: list[int] = Field(description="For each piece of evidence, how many had been judged with it.")

@@ -25,6 +25,7 @@ def sifting(gateway: Context, user: User, member: Member, limit: int) -> Sifting
             select(Label.evidence)
             .join(Document)
             .where(in_pile, Label.member_id == member.id, Label.evidence.is_not(None))
+            .where(Label.wording == member.topic.wording)
             .order_by(Label.decided_revision, Label.revision)
         ).all()
     return Sifting.of(
@@ -41,7 +42,7 @@ def _around(session: Session, member: Member, found: Found) -> list[Neighbour]:
         Label.member_id == member.id, Label.document_id == Document.id, Label.index == Sentence.index
     )
     rows = session.execute(
-        select(Sentence, Label.evidence)
+        select(Sentence, Label.evidence, Label.wording != member.topic.wording)
         .join_from(Sentence, Document, Document.source_id == Sentence.source_id)
         .outerjoin(Label, own_label)
         .where(Document.id == found.document_id)
@@ -50,4 +51,7 @@ def _around(session: Session, member: Member, found: Found) -> list[Neighbour]:
         )
         .order_by(Sentence.index)
     )
-    return [Neighbour.of(sentence, evidence=evidence) for sentence, evidence in rows]
+    return [
+        Neighbour.of(sentence, evidence=evidence, outdated=evidence is not None and earlier)
+        for sentence, evidence, earlier in rows
+    ]

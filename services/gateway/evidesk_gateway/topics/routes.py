@@ -15,6 +15,7 @@ from evidesk_gateway.schemas import Id, Page, Paging
 from evidesk_gateway.topics import service
 from evidesk_gateway.topics.locks import locked_topic
 from evidesk_gateway.topics.schemas import NewTopic, OwnChange, TopicChange, TopicView
+from evidesk_gateway.topics.wordings import seen_wording
 
 router = APIRouter(tags=["topics"])
 
@@ -84,7 +85,7 @@ def change_own_part(topic_id: Id, body: OwnChange, gateway: Gateway, user: Signe
         if body.suggestion_level is not None:
             member.suggestion_level = body.suggestion_level
         if body.conclusion is not None:
-            wording = body.wording or member.topic.wording
+            wording = seen_wording(session, member.topic, body.wording)
             service.write_conclusion(session, member, body.conclusion, body.seen_conclusion, wording)
         return service.topic_view(session, member)
 

@@ -57,6 +57,8 @@ class OwnChange(Body):
 
 
 class Progress(View):
+    """Leaves out withdrawn sources. One that was finished for an earlier wording is not finished."""
+
     documents: int = 0
     processing: int = 0
     failed: int = 0

@@ -5,6 +5,7 @@ from sqlalchemy.orm import Session
 
 from evidesk.errors import ConflictError
 from evidesk.jobs.queue import Kind, Queue, enqueue
+from evidesk.learning.current import is_closed
 from evidesk.learning.encoding import enqueue_topic
 from evidesk.learning.revisions import lock_members, lock_story, raise_revision
 from evidesk.learning.served_bases import served_base_row
@@ -47,7 +48,7 @@ def create_topic(session: Session, user: User, claim: str, model: str, story_id:
 
 
 def change_topic(session: Session, member: Member, claim: str, model: str) -> None:
-    """Changes the claim or the model, with the story locked. Labels stay, and models learn them afresh."""
+    """Changes the claim or the model, with the story locked. Models learn the current labels afresh."""
     topic = member.topic
     reworded = not same_wording(claim, topic.claim)
     retrains = reworded or model != topic.model
@@ -124,21 +125,32 @@ def topic_views(session: Session, members: Sequence[Member]) -> list[TopicView]:
     """`members` are one checker's memberships."""
     progress = {member.id: Progress() for member in members}
     own = Member.id.in_(progress)
+    stands = Document.withdrawn.is_(None)
     documents = (
         select(Member.id, Source.status, func.count())
         .join_from(Member, Document, Document.topic_id == Member.topic_id)
         .join(Source)
+        .where(own, stands)
     )
-    for member_id, status, count in session.execute(documents.where(own).group_by(Member.id, Source.status)):
+    for member_id, status, count in session.execute(documents.group_by(Member.id, Source.status)):
         progress[member_id].documents += count
         if status != "ready":
             setattr(progress[member_id], status, count)
     readings = (
-        select(Member.id, Reading.state, func.count()).join(Reading).where(own, Reading.state != "reading")
+        select(Member.id, Reading.state, func.count())
+        .join_from(Member, Reading)
+        .join(Document, Document.id == Reading.document_id)
+        .join(Topic, Topic.id == Member.topic_id)
+        .where(own, stands, is_closed(Topic.wording))
     )
     for member_id, state, count in session.execute(readings.group_by(Member.id, Reading.state)):
         setattr(progress[member_id], state, count)
-    accepted = select(Member.id, func.count()).join(Label).where(own, Label.evidence.is_(True))
+    accepted = (
+        select(Member.id, func.count())
+        .join_from(Member, Label)
+        .join(Document, Document.id == Label.document_id)
+        .where(own, stands, Label.evidence.is_(True))
+    )
     for member_id, count in session.execute(accepted.group_by(Member.id)):
         progress[member_id].evidence = count
     titled = select(Story.id, Story.title).join(Topic).join(Member).where(own, Story.title.is_not(None))

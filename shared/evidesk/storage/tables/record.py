@@ -1,5 +1,6 @@
 """The record of a check."""
 
+from datetime import datetime
 from typing import Any, Literal
 
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
@@ -79,8 +80,12 @@ class Verdict(Base):
     revision: Mapped[int]
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     at: Mapped[Created]
+    # Who said that it still holds for `wording`, if it was written for another.
+    confirmer_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    confirmed_at: Mapped[datetime | None]
 
-    user: Mapped[User] = relationship(lazy="joined", innerjoin=True)
+    user: Mapped[User] = relationship(lazy="joined", innerjoin=True, foreign_keys=user_id)
+    confirmer: Mapped[User | None] = relationship(lazy="joined", foreign_keys=confirmer_id)
 
 
 class Review(Base):
@@ -94,6 +99,8 @@ class Review(Base):
     reviewer_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     returned: Mapped[bool]
     comment: Mapped[str | None]
+    # What the submitter said was wrong in the last edition. It outlasts a return.
+    correction: Mapped[str | None]
 
 
 class Edition(Base):

@@ -27,7 +27,7 @@ class Topic(Base):
     claim: Mapped[str]
     model: Mapped[str]
     created_at: Mapped[Created]
-    # The claim as models read it. A change of only case, spacing or full stop leaves this as it is.
+    # The claim as models read it. A change that is no rewording leaves this as it is.
     model_claim: Mapped[str] = mapped_column(default=_the_claim)
     # Numbers the claim's wordings. Work that was done for another number is outdated.
     wording: Mapped[int] = mapped_column(server_default="1")

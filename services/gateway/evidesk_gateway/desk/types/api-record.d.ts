@@ -5,6 +5,7 @@ declare namespace Api {
     rating: string;
     summary: string;
     by: string;
+    confirmed_by: string | null;
     at: string;
     revision: number;
     outdated: boolean;
@@ -22,6 +23,7 @@ declare namespace Api {
     submitted_by: string | null;
     returned: boolean;
     review_comment: string | null;
+    correction: string | null;
     waiting_for: string[];
     waits_for_me: boolean;
   }
@@ -36,6 +38,7 @@ declare namespace Api {
   interface Vote {
     checker: string;
     left: boolean;
+    wording: number;
     outdated: boolean;
     made_for: string | null;
     evidence: boolean;
@@ -63,6 +66,7 @@ declare namespace Api {
     columns: string[] | null;
     cell: { index: number; column: string; row: string } | null;
     stance: Stance | null;
+    wording: number;
     disputed: boolean;
     outdated: boolean;
     votes: Vote[];

@@ -21,6 +21,7 @@ declare namespace Api {
     block: number;
     warning: string | null;
     evidence: boolean | null;
+    outdated: boolean;
   }
 
   interface Sifted extends Best {

@@ -41,7 +41,7 @@ declare namespace Desk {
   // Browsers hold changes and entries from earlier releases, so these shapes must stay readable.
   type Place = { topicId?: number; documentId: number };
   type LabelChange = Place & { index: number; wording?: number; text: string; before: Label | null; after: Label | null };
-  type StateChange = Place & { index?: undefined; text: string | null; before: Api.ReadingState; after: Api.ReadingState };
+  type StateChange = Place & { index?: undefined; text: string | null; before: Api.ReadingState; after: Api.ReadingState; wording?: number };
   type Change = LabelChange | StateChange;
   type Entry = Change & { order: number; key: string; conflict?: { theirs: Label | null }; refused?: string };
 

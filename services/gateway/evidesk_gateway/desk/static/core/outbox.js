@@ -145,10 +145,10 @@ function nextEntry() {
 }
 
 /** @param {Desk.StateChange} change */
-function writeState({ documentId, before, after }) {
+function writeState({ documentId, before, after, wording }) {
   /** @param {string} state */
   const path = (state) => `/documents/${documentId}/${STATE_PATHS[state]}`;
-  return isClosed(after) ? post(path(after)) : remove(path(before));
+  return isClosed(after) ? post(path(after), after === "finished" ? { wording } : undefined) : remove(path(before));
 }
 
 /** @param {Desk.Entry} entry */

@@ -11,7 +11,7 @@ import { storiesSection } from "./story/list.js";
 import { progressBar, progressFacts } from "./topic/progress.js";
 
 const LATEST_SHARED = 10;
-const IN_THE_LIST = ["claim", "verdict", "review", "edition", "team", "story", "topic_deleted", "access_lost"];
+const IN_THE_LIST = ["claim", "withdrawal", "verdict", "review", "edition", "team", "story", "topic_deleted", "access_lost"];
 
 /** @param {Desk.Visit} visit */
 export async function topicsView({ signal }) {

@@ -35,8 +35,7 @@ export function drawEvidence({ passages, context, repeats, withdrawn, sources, s
   ];
 }
 
-const sideOf = ({ stance, disputed, votes }) =>
-  stance ?? (disputed && new Set(votes.map((vote) => vote.stance).filter(Boolean)).size > 1 ? "both" : "none");
+const sideOf = ({ stance, wording, votes }) => stance ?? (votes.some((vote) => vote.stance && vote.wording === wording) ? "both" : "none");
 
 /** Nobody agrees on a passage that only one checker has judged. */
 function agreement(passages) {

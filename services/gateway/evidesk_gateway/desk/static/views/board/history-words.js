@@ -50,6 +50,7 @@ const KINDS = {
   review: ({ after }) => [{
     submit: `submitted it${after.reviewer ? ` to ${after.reviewer}` : " for approval"}`,
     return: after.own_work ? "took it back from review" : "returned it",
+    drop: "dropped what had come back from review",
     approve: `approved edition ${after.edition}${after.own_work ? ", their own work" : ""}`,
   }[after.action], after.comment],
   edition: ({ after }) => [`${after.shared ? "shared" : "stopped sharing"} edition ${after.edition} with the newsroom`],

@@ -24,14 +24,14 @@ export function passageCard(passage, source, view) {
   const own = view.mayEdit ? votes.find((vote) => vote.checker === session.account?.name && isKept({ ...vote, note: null })) : undefined;
   const stances = own?.evidence ? ["supports", "contradicts"].filter((stance) => stance !== own.stance) : [];
   const relabel = (fields) => changeLabels(passage, own, fields, view.topic);
+  const stillHolds = own?.outdated && action("Still holds", subject, () => relabel({}));
   const original = originalLink(source, page, passage.link);
   return h("figure.card.passage",
     h("blockquote", { dir: "auto" }, quoteOf(passage)),
     hasPages(source.media_type) && cutting(source.id, first.index, last.index),
     h("figcaption",
       passage.warning && h("p.caution", passage.warning),
-      passage.outdated && outdatedNote(own?.outdated ? own : votes.find((vote) => vote.outdated),
-        own?.outdated && action("Still holds", subject, () => relabel({}))),
+      passage.outdated && outdatedNote(own?.outdated ? own : votes.find((vote) => vote.wording === passage.wording), stillHolds),
       facts(
         first.speaker,
         h("a", { href: placeOf(source.id, first.index) + (isTeam ? "&team=1" : "") }, source.title),
@@ -48,6 +48,7 @@ export function passageCard(passage, source, view) {
         action(view.mayEdit ? "Edit source" : "Source details", source.title, () => showDetails(source, view.mayEdit)),
         view.mayEdit && isTeam && (view.inReview || !own) && action("Comment", subject, () => comment(passage, view)),
         h("span.grows"),
+        !passage.outdated && stillHolds,
         stances.map((stance) => action(`→ ${capital(stance)}`, subject, () => relabel({ stance }))),
       ),
     ),

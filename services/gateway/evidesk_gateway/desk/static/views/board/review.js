@@ -15,7 +15,7 @@ const isMe = (name) => name === session.account?.name;
  * @param {Api.Standing} review
  * @param {Desk.BoardView} view
  */
-export function reviewButtons({ status, verdict, edition, submitted_by, waits_for_me }, view) {
+export function reviewButtons({ status, verdict, edition, submitted_by, waits_for_me, returned, correction }, view) {
   const primary = { class: "primary" };
   if (status === "review") {
     const mayApprove = waits_for_me || !isMe(submitted_by);
@@ -24,7 +24,10 @@ export function reviewButtons({ status, verdict, edition, submitted_by, waits_fo
       mayApprove && button("Approve", () => approve(view), primary),
     ];
   }
-  return verdict && !verdict.outdated && button(edition ? "Submit a correction" : "Submit for approval", () => submit(view), status === "draft" ? primary : {});
+  return [
+    edition && (returned || correction) && button("Drop the correction", () => step(view, { action: "drop" })),
+    verdict && !verdict.outdated && button(edition ? "Submit a correction" : "Submit for approval", () => submit(view), status === "draft" ? primary : {}),
+  ];
 }
 
 /** @type {(view: Desk.BoardView, body: object, key?: string) => Promise<Api.Outcome>} */
@@ -50,7 +53,7 @@ async function submit(view) {
   const options = [{ value: "", label: "Any editor on the team" }, ...reviewers.map(({ name }) => ({ value: name, label: name }))];
   return ask("Submit for approval", [
     reviewers.length > 1 ? choice("Reviewer", "reviewer", options, "") : h("p", `${reviewers[0].name} will find it in their list of topics.`),
-    edition ? correctionField(view, edition) : commentField(view, "submission", "A word to the reviewer (optional)"),
+    edition ? correctionField(view, edition, view.board?.review.correction ?? "") : commentField(view, "submission", "A word to the reviewer (optional)"),
     unsavedNote(missing),
   ], (values, key) => step(view, { action: "submit", ...values }, key), "Submit");
 }
@@ -79,7 +82,7 @@ async function approve(view, { alone = false } = {}) {
   }
   if (board.verdict?.outdated) return toast("The verdict was made for an earlier wording. Confirm or change it first.", { error: true });
 
-  const { edition, review_comment, submitted_by } = board.review;
+  const { edition, correction, submitted_by } = board.review;
   const ownWork = alone || isMe(submitted_by);
   const outcome = await ask(`Approve edition ${(edition ?? 0) + 1}`, [
     h("p", "This freezes the verdict “", board.verdict?.rating, "” with ", count(board.passages.length, "passage"),
@@ -87,7 +90,7 @@ async function approve(view, { alone = false } = {}) {
     ownWork && h("p", "Nobody else on the team can review it, so the edition will say that you approved your own work."),
     looseEnds(board, passages).map((words) => h("p.caution", words)),
     unsavedNote(missing),
-    edition && correctionField(view, edition, alone ? "" : review_comment),
+    edition && correctionField(view, edition, correction ?? ""),
   ], async ({ comment }, key) => {
     if (alone) await step(view, { action: "submit", comment }, `${key}-submit`);
     return step(view, { action: "approve", comment, revision: board.revision }, key);
@@ -101,7 +104,7 @@ function looseEnds({ conclusions, comments, sources }, passages) {
     "for an earlier wording": [[...passages, ...conclusions].filter((work) => work.outdated), "passage or conclusion", "passages or conclusions"],
     "that checkers disagree on": [passages.filter((passage) => passage.disputed), "passage"],
     "still open": [comments, "comment"],
-    "still being processed": [sources.filter((source) => source.status === "processing"), "source"],
+    "still being processed": [sources.filter((source) => source.status === "processing" && !source.withdrawn), "source"],
   };
   return Object.entries(ends).filter(([, [items]]) => items.length).map(([words, [items, one, many]]) => `${count(items.length, one, many)} ${words}.`);
 }

@@ -24,7 +24,7 @@ export function drawVerdict(review, view) {
         verdict.summary && h("p.remark", { dir: "auto" }, verdict.summary),
       ]
       : h("p.muted", "None yet. When the evidence is in, rate the claim and have it approved."),
-    facts(verdict && `${verdict.by}, ${moment(verdict.at)}`, standingTags(review)),
+    facts(verdict && `Written by ${verdict.by}, ${moment(verdict.at)}`, verdict?.confirmed_by && `Confirmed by ${verdict.confirmed_by}`, standingTags(review)),
     review_comment && h("p.note", { dir: "auto" }, h("strong", review.status === "review" ? `${review.submitted_by}: ` : "Why it came back: "), review_comment),
     view.mayEdit && h(".row", button(verdict ? "Change the verdict" : "Give a verdict", edit), reviewButtons(review, view)),
   ));

@@ -69,7 +69,7 @@ export class Decisions extends EventTarget {
 
   /** `at` is the sentence that undo returns to. */
   setState(after, at) {
-    return decide({ ...this.#place(), text: this.#source.title, before: this.state, after }, at);
+    return decide({ ...this.#place(), text: this.#source.title, before: this.state, after, wording: this.#topic.wording }, at);
   }
 
   #place() {

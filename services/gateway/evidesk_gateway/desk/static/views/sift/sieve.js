@@ -50,14 +50,14 @@ export class Sieve extends EventTarget {
   }
 
   /**
-   * A label made elsewhere is known only as far as `evidence`.
+   * A label made elsewhere is known only as far as `evidence`, and an outdated one has to be made again.
    * @param {Api.Neighbour} sentence
    * @returns {Desk.Label | null}
    */
-  labelOf({ index, evidence }) {
+  labelOf({ index, evidence, outdated }) {
     const own = this.item && this.#labels.get(keyOf(this.item.document_id, index));
     if (own !== undefined) return own;
-    return evidence === null ? null : { evidence, stance: null, note: null };
+    return evidence === null || outdated ? null : { evidence, stance: null, note: null };
   }
 
   /** @param {number} step */
@@ -81,10 +81,10 @@ export class Sieve extends EventTarget {
     const documentId = item.document_id;
     let before = this.labelOf(sentence);
     // Its note and quote have to be kept.
-    if (before && !this.#labels.has(keyOf(documentId, at))) before = new Map(await readLabels(documentId)).get(at) ?? null;
+    if (sentence.evidence !== null && !this.#labels.has(keyOf(documentId, at))) before = new Map(await readLabels(documentId)).get(at) ?? null;
     const after = fields && changedLabel(before, fields);
     const { id: topicId, wording } = this.#topic;
-    if (!sameLabel(before, after)) decide({ topicId, documentId, index: at, wording, text: sentence.text, before, after });
+    if (!sameLabel(before, after) || before?.outdated) decide({ topicId, documentId, index: at, wording, text: sentence.text, before, after });
     if (!this.item || itemKey(this.item) !== itemKey(item)) return;
     if (after && at === item.index) this.#advance();
     else this.#show(item, at);
