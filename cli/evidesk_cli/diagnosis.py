@@ -1,19 +1,22 @@
 """What `evidesk doctor` looks at."""
 
 import shutil
+import time
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
 from evidesk.catalog import DEFAULT_MODEL
 from evidesk.encoder.device import choose_device
 from evidesk.errors import EvideskError
+from evidesk.jobs.queue import ERASURES, Kind
 from evidesk.models import load_model
 from evidesk.settings import Settings
 from evidesk.storage.database import OUTAGES, Database
 from evidesk.storage.migrate import needs_migration
-from evidesk.storage.tables import Job, ServedBase
+from evidesk.storage.tables import Job, ServedBase, Topic
 from evidesk_gateway.operations.backlog import read_backlog
 from evidesk_gateway.operations.health import answers, check_parts
 
@@ -26,6 +29,13 @@ _REMEDIES = {
     "trainer": "A queue has no worker. Start `evidesk up`, or `evidesk serve trainer`.",
     "predictor": "Start `evidesk up` or `evidesk serve predictor`, or check EVIDESK_PREDICTOR_URL.",
     "mlflow": "Start `evidesk up` or your MLflow server, or check EVIDESK_MLFLOW_URL.",
+}
+
+_TO_ERASE: dict[str, str] = {
+    Kind.ERASE: "removed stories, topics or sources in the database",
+    Kind.UNREGISTER: "deleted topics in MLflow",
+    Kind.SCRUB: "traces in the database's files",
+    Kind.SCRUB_MLFLOW: "traces in the local MLflow's file",
 }
 
 
@@ -50,6 +60,7 @@ def diagnose(settings: Settings) -> Iterator[Finding]:
         yield Finding("ok", "database", "SQLite" if database.is_sqlite else "PostgreSQL")
         yield from _services(settings, database)
         yield from _work(database)
+        yield from _erasures(database)
     except OUTAGES as error:
         cause = str(getattr(error, "orig", error)).partition("\n")[0]
         yield Finding("FAIL", "database", f"It does not answer: {cause}")
@@ -107,3 +118,22 @@ def _work(database: Database) -> Iterator[Finding]:
             yield Finding("note", "failed", f"{job.kind} {job.target}: {job.error}")
         for base in session.scalars(select(ServedBase)):
             yield Finding("ok", base.name, f"version {base.version} is served")
+
+
+def _erasures(database: Database) -> Iterator[Finding]:
+    # As release 0.2.0 left them, until the trainer has taken them up.
+    older = (Job.kind == Kind.REGISTER) & ~exists().where(Topic.id == Job.target)
+    pending: dict[str, dict[int, Job]] = defaultdict(dict)
+    with database.read() as session:
+        for job in session.scalars(select(Job).where(Job.kind.in_(ERASURES) | older).order_by(Job.asked_at)):
+            pending[Kind.UNREGISTER if job.kind == Kind.REGISTER else job.kind][job.target] = job
+    if not pending:
+        yield Finding("ok", "erasure", "Nothing is waiting to be erased.")
+    for kind, jobs in pending.items():
+        seconds = time.time() - min(job.asked_at for job in jobs.values())
+        cause = next((f" Last try: {job.error}" for job in jobs.values() if job.error), "")
+        count = f" ({len(jobs)})" if kind in (Kind.ERASE, Kind.UNREGISTER) else ""
+        level: Literal["FAIL", "note"] = "FAIL" if cause and seconds > _LAGGING_SECONDS else "note"
+        yield Finding(
+            level, "erasure", f"Still to be erased, for {seconds:.0f} s: {_TO_ERASE[kind]}{count}.{cause}"
+        )

@@ -1,22 +1,28 @@
-"""A deleted topic's words are in none of the database's files."""
+"""What is removed vanishes at once, and its words are then in none of the database's files."""
 
 import sqlite3
+import subprocess
 import tarfile
 from contextlib import closing
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
-from evidesk.storage import erasing
-from evidesk.storage.tables import RememberedAnswer
+from evidesk.jobs.queue import Kind
+from evidesk.storage.tables import RememberedAnswer, Source, Topic
+from evidesk.storage.tables.record import Edition
+from evidesk_cli import diagnosis
 from tests.releases.record import HERE, LOGIN
-from tests.support.system import System
+from tests.support.stories import Story
+from tests.support.system import REPORT, System
 
 WORD = "quaggamoth"
 
 
 def traces(folder, word=WORD):
-    return sum(file.read_bytes().lower().count(word.encode()) for file in folder.glob("evidesk.db*"))
+    # In another process, since closing a file drops this one's locks on it.
+    files = subprocess.check_output(["cat", *folder.glob("evidesk.db*")])
+    return files.lower().count(word.encode())
 
 
 def check_fully(checker, word):
@@ -50,28 +56,125 @@ def test_deleting_a_topic_erases_its_words_and_no_others(tmp_path):
     assert traces(tmp_path)
 
     checker.ok("DELETE", doomed)
+    checker.system.erase()
 
     assert traces(tmp_path) == 0
     assert "dodo" in checker.get(f"{kept}/editions/1").text
 
 
-def test_a_large_database_is_rewritten_at_the_next_start(tmp_path, monkeypatch, caplog):
+def test_an_upgrade_erases_what_earlier_releases_left(tmp_path):
+    with tarfile.open(HERE / "0.1.0.tar.xz") as archive:
+        archive.extractall(tmp_path, ["./data/evidesk.db"], filter="data")
+    with closing(sqlite3.connect(tmp_path / "data" / "evidesk.db", isolation_level=None)) as connection:
+        connection.execute("PRAGMA secure_delete=OFF")
+        connection.execute("CREATE TABLE old AS SELECT ? AS text", [WORD * 200_000])
+        connection.execute("DROP TABLE old")
+
+    System(tmp_path / "data")
+
+    assert traces(tmp_path / "data") == 0
+
+
+@pytest.mark.parametrize("through", ["story", "topic"])
+def test_removing_a_source_erases_its_words_and_no_others(tmp_path, through):
     system = System(tmp_path)
     checker = system.checker()
-    doomed = check_fully(checker, WORD)
-    # As release 0.1.0 did, this leaves old text in free pages.
-    with closing(sqlite3.connect(tmp_path / "evidesk.db", isolation_level=None)) as connection:
-        connection.execute("PRAGMA secure_delete=OFF")
-        connection.execute("CREATE TABLE old AS SELECT text FROM source_texts")
-        connection.execute("DROP TABLE old")
-    monkeypatch.setattr(erasing, "AT_ONCE_BYTES", 0)
+    story = Story(checker)
+    topic, other = story.claim("It is extinct"), story.claim("It lives")
+    kept = {"json": {"text": "A dodo was seen."}, "headers": {"Idempotency-Key": "kept"}}
+    answer = checker.ok("POST", f"{story.path}/documents", **kept)
+    place = story.path if through == "story" else f"/topics/{topic}"
+    sentences = [f"Sighting {n} of the {WORD}. " * (1 + n % 9) for n in range(500)]
+    adding = {"json": {"sentences": sentences, "title": WORD}, "headers": {"Idempotency-Key": "add"}}
+    checker.ok("POST", f"{place}/documents", **adding)
+    system.work(Kind.EXTRACT)
+    source, document = max(story.documents(topic).items())
+    path = f"/documents/{document}"
+    checker.label(document, 1, note=WORD)
+    checker.ok("POST", f"{path}/comments", json={"index": 1, "text": WORD}, headers={"Idempotency-Key": "c"})
+    checker.ok("PATCH", path, json={"author": WORD, "url": f"https://example.org/{WORD}"})
+    checker.ok("POST", f"{path}/withdraw", json={"reason": WORD})
+    entries = len(checker.read(f"/topics/{topic}/history")["items"])
 
-    checker.ok("DELETE", doomed)
+    checker.ok("DELETE", f"{story.path}/documents/{source}" if through == "story" else path)
+
+    assert [each["id"] for each in story.read("/documents")["items"]] == list(story.documents(other)) != []
+    assert source not in story.documents(other)
+    assert len(checker.read(f"/topics/{topic}/history")["items"]) == entries + 1
+    for each in f"/topics/{topic}/history", f"/topics/{other}/history", "/sources":
+        assert WORD not in checker.get(each).text
+    assert checker.post(f"{place}/documents", **adding).status_code == 409
+    assert checker.ok("POST", f"{story.path}/documents", **kept) == answer
+    system.erase()
+    assert traces(tmp_path) == 0
+    assert traces(tmp_path, "dodo")
+
+
+def test_a_failed_source_that_is_replaced_is_erased(tmp_path):
+    system = System(tmp_path)
+    checker = system.checker()
+    broken = {"file": ("report.pdf", b"%PDF-1.4 " + WORD.encode())}
+    [added] = checker.ok("POST", f"/topics/{checker.topic()}/documents", files=broken)["items"]
+    system.work(Kind.EXTRACT)
     assert traces(tmp_path)
-    assert "until the next start" in caplog.text
-    erasing.finish_erasing(system.database)
+
+    checker.ok("PUT", f"/documents/{added['id']}/original", files={"file": ("report.txt", b"A dodo.")})
+    system.erase()
 
     assert traces(tmp_path) == 0
+
+
+WORK = {
+    "label": lambda checker, document: checker.label(document, 1, evidence=False),
+    "comment": lambda checker, document: checker.ok(
+        "POST", f"/documents/{document}/comments", json={"index": 1, "text": "See this"}
+    ),
+    "reading": lambda checker, document: checker.finish(document),
+}
+
+
+@pytest.mark.parametrize("work", WORK)
+def test_only_an_owner_removes_a_source_that_others_worked_on(checker, work):
+    story = Story(checker)
+    editor, colleague = story.invite(), story.invite()
+    first, second = story.claim("It is extinct"), story.claim("It lives")
+    own, shared = story.add(REPORT), story.add(REPORT[:3])
+    WORK[work](editor, story.documents(first)[own])
+    WORK[work](colleague, story.documents(second)[shared])
+
+    assert editor.delete(f"/documents/{story.documents(first)[shared]}").status_code == 403
+    assert editor.delete(f"{story.path}/documents/{shared}").status_code == 403
+    assert editor.delete(f"{story.path}/documents/{own}").status_code == 204
+    assert checker.delete(f"{story.path}/documents/{shared}").status_code == 204
+
+
+@pytest.mark.parametrize("whole_story", [False, True])
+def test_a_claim_vanishes_before_it_is_erased(system, checker, whole_story):
+    story, outsider = Story(checker), system.checker()
+    topic, kept = story.claim(f"The {WORD} lives"), story.claim("The harbour is old")
+    source = story.add(REPORT)
+    document, path = story.documents(topic)[source], f"/topics/{topic}"
+    checker.label(document, 1)
+    checker.ok("PUT", f"{path}/verdict", json={"rating": "True", "summary": WORD})
+    for action in ("submit", "approve"):
+        checker.ok("POST", f"{path}/reviews", json={"action": action})
+    with system.database.write() as session:
+        session.execute(update(Edition).filter_by(topic_id=topic).values(shared=True))
+    assert WORD in outsider.get("/editions").text
+
+    checker.ok("DELETE", story.path if whole_story else f"{story.path}/claims/{topic}")
+
+    for reader in checker, outsider:
+        for gone in path, f"{path}/editions/1", f"{path}/history", f"/documents/{document}":
+            assert reader.get(gone).status_code == 404
+        for listing in "/topics", "/editions", "/sources", "/search?q=arrivals", "/search?q=lives":
+            assert WORD not in str(reader.ok("GET", listing))
+    assert "Still to be erased" in next(diagnosis._erasures(system.database)).text
+    system.erase()
+    with system.database.read() as session:
+        assert session.get(Topic, topic) is None
+        assert (session.get(Topic, kept) is None) == (session.get(Source, source) is None) == whole_story
+    assert topic in [job.target for job in system.jobs(Kind.UNREGISTER)]
 
 
 def test_a_retry_brings_no_deleted_topic_back(system, checker):
@@ -99,5 +202,6 @@ def test_what_0_1_0_remembered_is_erased_too(tmp_path, answer):
     assert traces(tmp_path / "data")
 
     checker.ok("DELETE", "/topics/1")
+    checker.system.erase()
 
     assert traces(tmp_path / "data") == 0

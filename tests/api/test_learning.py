@@ -359,6 +359,7 @@ def test_a_topic_larger_than_the_cache_ranks_alike_and_keeps_what_fits(system, c
         assert checker.read(f"/topics/{topic}/best")["items"] == expected
 
     checker.ok("DELETE", f"/topics/{topic}")
+    system.erase()
     store.forget_deleted()
     assert store.vectors([each.source_id for each in coverage], keys.vectors) == {}
 

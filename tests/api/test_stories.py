@@ -193,10 +193,11 @@ def test_a_renamed_and_deleted_story_leaves_no_word_behind(tmp_path):
     assert checker.ok("PATCH", story.path, json={"title": f" A {WORD} "})["title"] == f"A {WORD}"
 
     checker.ok("DELETE", story.path)
+    system.erase()
 
     assert traces(tmp_path) == 0
     assert checker.get(story.path).status_code == checker.get(f"/topics/{topic}").status_code == 404
-    assert [job for kind in Kind if kind != Kind.REGISTER for job in system.jobs(kind)] == []
+    assert [job for kind in Kind if kind != Kind.UNREGISTER for job in system.jobs(kind)] == []
 
 
 @pytest.mark.slow

@@ -278,7 +278,7 @@ def test_the_history_has_each_change_once_and_no_note(checker, topic, document):
     )
     assert [entry["by"] for entry in entries].index(colleague.name) == 6
     assert (entries[-2]["before"]["claim"], entries[-2]["after"]["claim"]) == (CLAIM, REWORDED)
-    assert (entries[-1]["before"]["title"], entries[-1]["after"]) == ("Bulletin", None)
+    assert (entries[-1]["before"]["title"], entries[-1]["after"]) == ("(erased)", None)
     assert (early["items"][2]["sentence"], early["items"][2]["after"]["stance"]) == (REPORT[1], "supports")
     assert checker.read(early["next"].removeprefix("/api/v1"))["items"] == entries[3:6]
     assert "note" not in json.dumps(history).lower()

@@ -150,7 +150,7 @@ def test_training_that_outlives_its_topic_brings_nothing_back(system, checker, m
 
     assert checker.read("/topics")["items"] == []
     assert system.jobs(Kind.TRAIN) == []
-    assert [job.target for job in system.jobs(Kind.REGISTER)] == [topic]
+    assert [job.target for job in system.jobs(Kind.UNREGISTER)] == [topic]
 
 
 def test_a_living_worker_renews_its_lease(system):

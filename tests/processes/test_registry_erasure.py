@@ -3,8 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from evidesk.storage import erasing
-from evidesk_cli.local.stack import mlflow_server
+from evidesk_cli.local.mlflow_database import prepare_database
 from tests.support.stack import eventually
 from tests.support.system import REPORT
 
@@ -32,24 +31,15 @@ def test_a_deleted_claims_words_are_in_no_log_and_nowhere_in_the_registry(stack)
     eventually(lambda: holders() == [])
 
 
-def test_a_large_registry_is_rewritten_at_the_next_start(tmp_path, monkeypatch, caplog):
+def test_a_rewrite_that_0_2_0_put_off_is_made_at_the_next_start(tmp_path):
     database = tmp_path / "mlflow.db"
-    mlflow_server(tmp_path, 0)
+    prepare_database(tmp_path)
     _leave_traces(database)
-    monkeypatch.setattr(erasing, "AT_ONCE_BYTES", 0)
+    (tmp_path / "mlflow.db.to-erase").touch()
 
-    erasing.erase_remains_in(database)
-    assert _holds(database)
-    assert "mlflow.db until the next start" in caplog.text
-    mlflow_server(tmp_path, 0)
+    prepare_database(tmp_path)
 
     assert not _holds(database)
-
-
-def test_erasing_makes_no_file_where_mlflow_is_not_local(tmp_path, caplog):
-    erasing.erase_remains_in(tmp_path / "mlflow.db")
-
-    assert (list(tmp_path.iterdir()), caplog.text) == ([], "")
 
 
 def _leave_traces(database):

@@ -42,6 +42,7 @@ def laptop(tmp_path):
     system.work()
     system.deleted = owner.topic()
     owner.ok("DELETE", f"/topics/{system.deleted}")
+    system.erase()
     system.backup = tmp_path / "backup.zip"
     write_backup(system.database, system.backup, {})
     return system

@@ -6,6 +6,7 @@ from itertools import count
 from fastapi.testclient import TestClient
 from sqlalchemy import select, update
 
+from evidesk.jobs import erasure
 from evidesk.jobs.queue import Kind
 from evidesk.jobs.runner import Handler, Runner
 from evidesk.learning.document_store import DocumentStore
@@ -77,7 +78,9 @@ class System:
         self.predictor._http = TestClient(create_predictor(self.settings))
         self.models = ModelPool(self.settings, self.database)
         trainer = Trainer(self.settings, self.models, DocumentStore(self.database, 1 << 26))
-        self.handlers = handlers(self.settings, self.models) | {Kind.TRAIN: Handler(trainer)}
+        self.handlers = (
+            handlers(self.settings, self.models) | {Kind.TRAIN: Handler(trainer)} | erasure.HANDLERS
+        )
 
     def checker(self, *, admin=False):
         with self.database.write() as session:
@@ -110,10 +113,12 @@ class System:
     def work(self, *kinds):
         """Runs each pending job of these kinds once, without waiting until it is due.
 
-        Encoding takes several jobs and turns, and is run to its end.
+        Encoding and erasing take several turns, and are run to their end.
         """
         for kind in kinds or self.handlers:
             self.work_once(kind)
+            while kind == Kind.ERASE and any(not job.error for job in self.jobs(kind)):
+                self.work_once(kind)
             while kind == Kind.ENCODE and (busy := self._encoding_kinds()):
                 self.work_once(busy[0])
 
@@ -126,6 +131,9 @@ class System:
     def _encoding_kinds(self):
         kinds = (Kind.EMBED, Kind.SHORTLIST, Kind.ENCODE)
         return [kind for kind in kinds if any(not (job.error or job.lease) for job in self.jobs(kind))]
+
+    def erase(self):
+        self.work(Kind.ERASE, Kind.SCRUB)
 
     def forget_jobs(self):
         with self.database.write() as session:

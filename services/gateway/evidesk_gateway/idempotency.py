@@ -2,7 +2,8 @@
 
 import base64
 import hashlib
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Annotated, TypeVar
@@ -10,12 +11,12 @@ from typing import Annotated, TypeVar
 from cryptography.fernet import Fernet, InvalidToken
 from fastapi import Depends, Header, Request
 from pydantic import BaseModel, TypeAdapter
-from sqlalchemy import delete, false, or_, update
+from sqlalchemy import ColumnElement, Select, delete, or_, select, update
 from sqlalchemy.orm import Session
 
 from evidesk.errors import BadInputError, ConflictError
 from evidesk.storage.database import upsert
-from evidesk.storage.tables import RememberedAnswer, utc_now
+from evidesk.storage.tables import RememberedAnswer, Source, Topic, utc_now
 from evidesk_gateway.accounts.callers import Credential, SignedIn
 
 Answer = TypeVar("Answer", bound=BaseModel)
@@ -92,11 +93,27 @@ class Idempotency:
             raise ConflictError("This call was already made, with another token or login.") from error
 
 
-def erase_answers(session: Session, *, story_id: int | None = None, topic_id: int | None = None) -> None:
-    """Empties the answers about either. Their keys stay, so that a late retry brings nothing back."""
-    ids = (RememberedAnswer.story_id, story_id), (RememberedAnswer.topic_id, topic_id)
-    about = or_(false(), *(column == id_ for column, id_ in ids if id_ is not None))
-    session.execute(update(RememberedAnswer).where(about).values(answer=b""))
+def erase_answers(session: Session, story_id: int, topics: Select[int]) -> None:
+    """Empties the answers about any of them. Their keys stay, so that a late retry brings nothing back."""
+    session.execute(update(RememberedAnswer).where(_is_about(story_id, topics)).values(answer=b""))
+
+
+def erase_answers_on_source(session: Session, source: Source, documents: Sequence[int]) -> None:
+    """Empties the answers that added the source, or a comment on it."""
+    about = _is_about(source.story_id, select(Topic.id).filter_by(story_id=source.story_id))
+    ids = set(documents)
+    for kept in session.scalars(select(RememberedAnswer).where(about)):
+        # Others are empty already, or encrypted.
+        answer = json.loads(kept.answer) if kept.answer.startswith(b"{") else {}
+        # A topic's calls answer with documents' ids, and a story's with sources'.
+        added = ids if kept.topic_id else {source.id}
+        items = {each.get("id") for each in answer.get("items", ())}
+        if items & added or answer.get("document_id") in ids:
+            kept.answer = b""
+
+
+def _is_about(story_id: int, topics: Select[int]) -> ColumnElement[bool]:
+    return or_(RememberedAnswer.story_id == story_id, RememberedAnswer.topic_id.in_(topics))
 
 
 async def _idempotency(

@@ -5,6 +5,7 @@ from collections import defaultdict
 from sqlalchemy import Row, delete, select
 from sqlalchemy.orm import Session
 
+from evidesk.jobs.erasure import enqueue_scrub
 from evidesk.learning.revisions import lock_members, raise_revision, served_version
 from evidesk.storage.tables import Document, HistoryEntry, Label, Member, Reading, Sentence, Source
 from evidesk.storage.tables.record import Comment, Withdrawal
@@ -53,6 +54,7 @@ def carry_over(session: Session, old: Source, new: Source, user_id: int) -> None
         )
     if not was_used:
         session.execute(delete(Source).filter_by(id=old.id))
+        enqueue_scrub(session)
     elif withdrawal is None:
         outcome = (
             "Labels that remain here are on sentences that read differently now."

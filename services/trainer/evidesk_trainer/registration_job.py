@@ -1,8 +1,4 @@
-"""The job that makes MLflow match SQL for one topic.
-
-Registering, pruning and deleting share this one job, so its lease keeps a late
-registration from bringing back what was deleted.
-"""
+"""The job that registers a topic's model versions in MLflow, and removes the pruned ones."""
 
 import time
 from dataclasses import dataclass
@@ -12,12 +8,11 @@ from sqlalchemy import delete, or_, select, update
 from sqlalchemy.orm import Session, undefer
 
 from evidesk.jobs.lease import Lease
-from evidesk.jobs.queue import Queue, waiting_in
+from evidesk.jobs.queue import Kind, Queue, enqueue_if_absent, waiting_in
 from evidesk.learning.assessments import assessments
 from evidesk.registry.connection import mlflow_client
-from evidesk.settings import MLFLOW_DATABASE, Settings
+from evidesk.settings import Settings
 from evidesk.storage.changes import announce
-from evidesk.storage.erasing import erase_remains_in
 from evidesk.storage.tables import Installation, Member, ModelVersion, Topic, utc_now
 from evidesk_trainer.topic_registry import TopicRegistry
 
@@ -35,7 +30,6 @@ class Registrar:
     def __call__(self, lease: Lease) -> None:
         with lease.database.read() as session:
             installation = session.scalars(select(Installation.id)).one()
-            deleted = session.get(Topic, lease.target) is None
             versions = session.scalars(
                 select(ModelVersion)
                 .join(Member)
@@ -43,12 +37,14 @@ class Registrar:
                 .where(or_(ModelVersion.pruned, ModelVersion.registration == "owed"))
                 .order_by(ModelVersion.number)
             ).all()
+            deleted = session.get(Topic, lease.target) is None
+        if deleted:
+            with lease.publish() as session:
+                enqueue_if_absent(session, Kind.UNREGISTER, lease.target, Queue.REGISTRY)
+            return
         newest = {version.member_id: version for version in versions}
         with mlflow_client(self.settings) as client:
             registry = TopicRegistry(client, installation, lease.target)
-            if deleted:
-                registry.remove_all()
-                erase_remains_in(self.settings.data_dir / MLFLOW_DATABASE)
             for version in versions:
                 if version.pruned:
                     _forget(lease, registry, version)

@@ -1,13 +1,13 @@
-"""Notices when what models rest on has changed, and has them retrained."""
+"""Notices when what models rest on has changed, and has them retrained or erased."""
 
-from sqlalchemy import and_, select
+from sqlalchemy import and_, exists, select
 
 from evidesk.catalog import MODELS
-from evidesk.jobs.queue import Queue
+from evidesk.jobs.queue import Kind, Queue, enqueue_if_absent
 from evidesk.learning.model_pool import ModelPool
 from evidesk.learning.revisions import lock_members, raise_revision, training_queue
 from evidesk.storage.database import Database
-from evidesk.storage.tables import Member, ModelVersion, ServedBase, Topic
+from evidesk.storage.tables import Job, Member, ModelVersion, ServedBase, Topic
 
 
 def retrain_outdated(database: Database, models: ModelPool, queue: Queue) -> None:
@@ -27,6 +27,14 @@ def retrain_outdated(database: Database, models: ModelPool, queue: Queue) -> Non
             with database.write() as session:
                 for member in lock_members(session, Member.id == member_id):
                     raise_revision(session, member, "other")
+
+
+def resume_erasures(database: Database) -> None:
+    """Up to release 0.2.0 a topic's registration job erased it from MLflow, and could fail for good."""
+    left = select(Job.target).where(Job.kind == Kind.REGISTER, ~exists().where(Topic.id == Job.target))
+    with database.write() as session:
+        for topic_id in session.scalars(left).all():
+            enqueue_if_absent(session, Kind.UNREGISTER, topic_id, Queue.REGISTRY)
 
 
 def serve_base(database: Database, name: str, version: str, source: str) -> None:

@@ -2,6 +2,7 @@ from functools import partial
 
 from evidesk.catalog import DEFAULT_MODEL, MODELS
 from evidesk.encoder.device import require_device
+from evidesk.jobs import erasure
 from evidesk.jobs.broker import connect
 from evidesk.jobs.queue import Kind, Queue
 from evidesk.jobs.runner import Handler, Runner
@@ -11,7 +12,7 @@ from evidesk.learning.model_pool import ModelPool
 from evidesk.settings import Settings
 from evidesk.storage.database import Database
 from evidesk_trainer.training_job import Trainer, announce_failure
-from evidesk_trainer.upkeep import retrain_outdated, serve_base
+from evidesk_trainer.upkeep import resume_erasures, retrain_outdated, serve_base
 
 _DOCUMENT_CACHE_BYTES = 512 * 1024 * 1024
 _ALIAS_SECONDS = 3
@@ -44,6 +45,7 @@ def _registry(settings: Settings, database: Database) -> dict[Kind, Handler]:
     from evidesk.registry.connection import mlflow_client
     from evidesk.registry.restoring import register_missing_bases
     from evidesk_trainer.registration_job import Registrar
+    from evidesk_trainer.unregistration_job import Unregistrar
 
     def follow_aliases() -> None:
         register_missing_bases(settings, database)
@@ -53,4 +55,5 @@ def _registry(settings: Settings, database: Database) -> dict[Kind, Handler]:
                     serve_base(database, name, str(version.version), str(version.source))
 
     repeat(follow_aliases, _ALIAS_SECONDS)
-    return {Kind.REGISTER: Handler(Registrar(settings))}
+    repeat(partial(resume_erasures, database), _OUTDATED_SECONDS)
+    return {Kind.REGISTER: Handler(Registrar(settings))} | Unregistrar(settings).handlers() | erasure.HANDLERS

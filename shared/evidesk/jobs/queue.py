@@ -25,6 +25,14 @@ class Kind(StrEnum):
     STANCE = "stance"  # a document
     TRAIN = "train"  # a member
     REGISTER = "register"  # a topic
+    ERASE = "erase"  # a story that has no team
+    UNREGISTER = "unregister"  # a topic that has been deleted
+    SCRUB = "scrub"  # always 0
+    SCRUB_MLFLOW = "scrub-mlflow"  # always 0
+
+
+ERASURES = (Kind.ERASE, Kind.UNREGISTER, Kind.SCRUB, Kind.SCRUB_MLFLOW)
+"""These are never given up."""
 
 
 class Queue(StrEnum):

@@ -16,13 +16,14 @@ from sqlalchemy.orm import Session
 
 from evidesk.errors import EvideskError, UnavailableError
 from evidesk.jobs.lease import CLOCK_SKEW, Lease, LeaseLostError, TurnOverError, hand_back, stopping
-from evidesk.jobs.queue import Kind, Queue
+from evidesk.jobs.queue import ERASURES, Kind, Queue
 from evidesk.jobs.turns import Turns, asking
 from evidesk.logs import request_id
 from evidesk.storage.database import OUTAGES, Database, outage_cause
 
 MAX_TRIES = 3
 _LONGEST_WAIT = 15.0
+_LONGEST_ERASURE_WAIT = 300.0
 _SETTLE_PATIENCE = 120.0
 # A job that publishes nothing for this many seconds has hung. A BiLSTM publishes only when it is trained.
 _DEADLINES: dict[str, float] = {Queue.INGEST_SLOW: 1900, Queue.ENCODE_SLOW: 1900, Queue.TRAIN_SLOW: 4 * 3600}
@@ -139,7 +140,7 @@ class Runner:
 
 
 def _attempt(lease: Lease, handler: Handler) -> tuple[Outcome, str]:
-    if lease.job.tries > MAX_TRIES:
+    if lease.job.tries > MAX_TRIES and lease.job.kind not in ERASURES:
         return "failed", f"Its worker stopped {MAX_TRIES} times while on it, perhaps for lack of memory."
     try:
         handler.run(lease)
@@ -164,7 +165,7 @@ def _attempt(lease: Lease, handler: Handler) -> tuple[Outcome, str]:
 
 
 def _retry_or_fail(lease: Lease) -> Outcome:
-    return "failed" if lease.job.tries >= MAX_TRIES else "retry"
+    return "failed" if lease.job.tries >= MAX_TRIES and lease.job.kind not in ERASURES else "retry"
 
 
 def _settle_patiently(lease: Lease, handler: Handler, outcome: Outcome, cause: str) -> None:
@@ -189,6 +190,9 @@ def _settle(lease: Lease, handler: Handler, outcome: Outcome, cause: str) -> Non
             hand_back(session, job, job.due_at)
         elif outcome == "done":
             session.delete(job)
+        elif outcome in ("retry", "failed") and job.kind in ERASURES:
+            job.error = cause
+            hand_back(session, job, now + min(_LONGEST_ERASURE_WAIT, 1 + (now - job.asked_at) / 4))
         elif outcome == "failed":
             job.failed, job.error, job.lease, job.lease_until = True, cause, None, 0.0
             handler.on_failure(session, job.target, cause)

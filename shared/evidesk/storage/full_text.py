@@ -4,7 +4,8 @@ It is made by a migration and is no part of a backup. A migration that rebuilds 
 make its triggers again.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -24,7 +25,6 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import TSQUERY
 from sqlalchemy.orm import Session
 
-from evidesk.storage.database import Database
 from evidesk.storage.tables import Sentence
 
 INDEX = "sentence_index"
@@ -35,7 +35,7 @@ Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 _SOURCE_STEP = 65536
 _ENTRIES = table(INDEX, column("rowid", Integer), column("terms"))
 _VECTOR = "array_to_tsvector(string_to_array(btrim(sentences.search_terms), ' '))"
-_PAGES_A_MERGE = 500
+_PAGES_A_MERGE = 100
 
 
 @dataclass(frozen=True)
@@ -77,12 +77,12 @@ def matching(
     return found.order_by(*(each.desc() if newest_first else each for each in place))
 
 
-def drop_deleted_terms(database: Database) -> None:
+def drop_deleted_terms(write: Callable[[], AbstractContextManager[Session]]) -> None:
     """FTS5 only marks what is deleted. This merges it away, in steps that hold the write lock briefly."""
     merge = text(f"INSERT INTO {INDEX} ({INDEX}, rank) VALUES ('merge', :pages)")
     pages = -_PAGES_A_MERGE  # Negative the first time, which takes in every segment.
-    while database.is_sqlite:
-        with database.write() as session:
+    while True:
+        with write() as session:
             before = session.scalars(text("SELECT total_changes()")).one()
             session.execute(merge, {"pages": pages})
             if session.scalars(text("SELECT total_changes()")).one() - before < 2:

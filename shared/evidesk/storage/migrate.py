@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from evidesk.errors import ConflictError
 from evidesk.storage.database import Database
-from evidesk.storage.erasing import finish_erasing
+from evidesk.storage.erasing import ask_for_rewrite, finish_erasing
 from evidesk.storage.rebuilding import copy_path, keep_copy, require_safe_rebuilds, schema_change
 
 _SCRIPTS = Path(__file__).with_name("migrations")
@@ -28,6 +28,7 @@ def migrate(database: Database, to: str = "head") -> None:
         with schema_change(database) as connection:
             if database.is_sqlite and schema_revision(connection) in known_revisions()[1:]:
                 keep_copy(database)
+                ask_for_rewrite(database)
             upgrade(connection, to)
     if database.is_sqlite:
         copy_path(database).unlink(missing_ok=True)

@@ -10,7 +10,7 @@ from evidesk.storage.tables import Document, Original
 from evidesk_gateway.access import document_access, membership
 from evidesk_gateway.accounts.callers import SignedIn
 from evidesk_gateway.context import Gateway
-from evidesk_gateway.documents import adding, rereading, service
+from evidesk_gateway.documents import adding, removal, rereading, service
 from evidesk_gateway.documents.schemas import (
     Added,
     CompactDocument,
@@ -121,10 +121,10 @@ def change_details(document_id: Id, body: Details, gateway: Gateway, user: Signe
 
 @router.delete("/documents/{document_id}", status_code=204)
 def remove_document(document_id: Id, gateway: Gateway, user: SignedIn) -> None:
-    """Removes the source from the whole story, with everyone's labels on it, and retrains their models."""
+    """Erases the source from the whole story, with its labels. If others worked on it, only an owner may."""
     with gateway.database.write() as session:
         _, document = document_access(session, user, document_id, "editor")
-        service.remove_source(session, document.source, user)
+        removal.remove_source(session, document.source, user)
 
 
 @router.post("/documents/{document_id}/retry", status_code=202)

@@ -1,4 +1,4 @@
-"""Trying sources again, changing and removing them, and how they are shown."""
+"""Trying sources again, changing them, and how they are shown."""
 
 import hashlib
 from collections.abc import Sequence
@@ -9,16 +9,16 @@ from sqlalchemy.orm import Session
 
 from evidesk.errors import ConflictError
 from evidesk.files.effort import is_quick
+from evidesk.jobs.erasure import enqueue_scrub
 from evidesk.jobs.queue import Kind, Priority, Queue, enqueue
 from evidesk.jobs.turns import asker
 from evidesk.learning.current import is_closed
 from evidesk.learning.encoding import enqueue_source
-from evidesk.learning.revisions import lock_members, lock_story, raise_revision, relearn_failed
+from evidesk.learning.revisions import lock_story, relearn_failed
 from evidesk.sources import READER_VERSION, NewSource
 from evidesk.storage.changes import announce
 from evidesk.storage.tables import (
     Document,
-    Job,
     Label,
     Member,
     Original,
@@ -105,6 +105,8 @@ def _begin(session: Session, source: Source, new: NewSource, priority: Priority 
     sha256 = None if new.content is None else hashlib.sha256(new.content).hexdigest()
     if sha256 != source.sha256:
         session.execute(delete(Original).filter_by(source_id=source.id))
+        if source.sha256:
+            enqueue_scrub(session)
         source.sha256, source.retrieved_at = sha256, utc_now() if sha256 else None
         if new.content is not None:
             session.add(Original(source_id=source.id, content=new.content))
@@ -115,23 +117,6 @@ def _begin(session: Session, source: Source, new: NewSource, priority: Priority 
             session, Kind.EXTRACT, source.id, Queue.INGEST if is_quick(new) else Queue.INGEST_SLOW, priority
         )
     announce(session, "source", story_id=source.story_id)
-
-
-def remove_source(session: Session, source: Source, user: User) -> None:
-    """Removes it from every topic of its story, with everyone's labels on it."""
-    lock_story(session, source.story_id)
-    documents = session.scalars(select(Document.id).filter_by(source_id=source.id)).all()
-    readers = lock_members(
-        session, Member.id.in_(select(Reading.member_id).where(Reading.document_id.in_(documents)))
-    )
-    record_for_source(session, source, user.id, "source", before=described(source))
-    session.execute(delete(Source).filter_by(id=source.id))
-    session.execute(delete(Job).where(Job.kind.in_([Kind.ENCODE, Kind.STANCE]), Job.target.in_(documents)))
-    session.execute(
-        delete(Job).where(Job.kind.in_([Kind.FETCH, Kind.EXTRACT, Kind.EMBED]), Job.target == source.id)
-    )
-    for member in readers:
-        raise_revision(session, member, "other")
 
 
 def described(source: Source) -> dict[str, Any]:

@@ -19,7 +19,7 @@ Place = tuple[int | None, int | None]
 
 @router.get("/topics/{topic_id}/history")
 def get_history(topic_id: Id, gateway: Gateway, user: SignedIn, window: Paging) -> History:
-    """Oldest first. Entries are never changed or removed, and hold no private notes."""
+    """Oldest first. Entries hold no private notes, and change only when their source is erased."""
     query = (
         select(HistoryEntry, User.name)
         .outerjoin(User)

@@ -6,7 +6,6 @@ from sqlalchemy.orm import Session
 
 from evidesk.catalog import DEFAULT_MODEL
 from evidesk.errors import ForbiddenError, NotFoundError, TooLargeError
-from evidesk.storage.erasing import erase_remains
 from evidesk.storage.tables import HistoryEntry, Member, Topic, User
 from evidesk.storage.tables.record import Review
 from evidesk_gateway.access import membership, story_access
@@ -82,7 +81,6 @@ def remove_claim(story_id: Id, topic_id: Id, gateway: Gateway, user: SignedIn) -
         member = _claim_of(session, user, story_id, topic_id)
         _require_own(session, member, "remove")
         delete_topic(session, member.topic)
-    erase_remains(gateway.database)
 
 
 def require_room(session: Session, story_id: int) -> None:

@@ -14,8 +14,9 @@ from evidesk_gateway.access import membership, source_access, story_access
 from evidesk_gateway.accounts.callers import SignedIn
 from evidesk_gateway.context import Gateway
 from evidesk_gateway.documents.adding import add_sources
+from evidesk_gateway.documents.removal import remove_source
 from evidesk_gateway.documents.schemas import Added
-from evidesk_gateway.documents.service import remove_source, retry, shown_title
+from evidesk_gateway.documents.service import retry, shown_title
 from evidesk_gateway.documents.uploads import FORM_BODY, JSON_BODY, read_sources, request_digest
 from evidesk_gateway.drafts.copies import copies_of_draft
 from evidesk_gateway.drafts.routes import may_edit_story

@@ -4,7 +4,6 @@ from fastapi import APIRouter, Query
 from sqlalchemy import select
 
 from evidesk.storage.changes import announce
-from evidesk.storage.erasing import erase_remains
 from evidesk.storage.tables import Membership, Story
 from evidesk_gateway.access import story_access
 from evidesk_gateway.accounts.callers import SignedIn
@@ -60,7 +59,6 @@ def delete_story(story_id: Id, gateway: Gateway, user: SignedIn) -> None:
     """For owners. Erases its drafts, its sources and all its topics."""
     with gateway.database.write() as session:
         service.delete_story(session, story_access(session, user, story_id, "owner", lock=True)[1])
-    erase_remains(gateway.database)
 
 
 @router.get("/stories/{story_id}/checklist")

@@ -1,19 +1,17 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from evidesk.jobs.queue import Kind
 from evidesk.storage.changes import announce
-from evidesk.storage.tables import Job, Membership, Role, Source, Story, Topic, User
+from evidesk.storage.tables import Membership, Role, Source, Story, Topic, User
 from evidesk.storage.tables.stories import Draft
 from evidesk_gateway.drafts.schemas import DraftSummary
 from evidesk_gateway.drafts.service import drop_unread_drafts
-from evidesk_gateway.idempotency import erase_answers
 from evidesk_gateway.members.service import team_of
 from evidesk_gateway.stories.schemas import StoryView
-from evidesk_gateway.topics.service import delete_topic
+from evidesk_gateway.topics.service import discard_story
 
 
 def create_story(session: Session, user: User, title: str) -> Story:
@@ -26,17 +24,11 @@ def create_story(session: Session, user: User, title: str) -> Story:
 
 
 def delete_story(session: Session, story: Story) -> None:
-    """Erases a story with its topics, sources and drafts. Call with the story locked."""
+    """Removes a story, which a job then erases with all that it holds. Call with the story locked."""
     for place in team_of(session, story.id):
         announce(session, "story_deleted", story_id=story.id, user_id=place.user_id)
-    for topic in session.scalars(select(Topic).filter_by(story_id=story.id).order_by(Topic.id)).all():
-        delete_topic(session, topic)
-    sources = session.scalars(delete(Source).filter_by(story_id=story.id).returning(Source.id)).all()
     drop_unread_drafts(session, story.id)
-    session.execute(delete(Story).filter_by(id=story.id))
-    of_sources = Job.kind.in_((Kind.FETCH, Kind.EXTRACT, Kind.EMBED))
-    session.execute(delete(Job).where(of_sources, Job.target.in_(sources)))
-    erase_answers(session, story_id=story.id)
+    discard_story(session, story.id)
 
 
 def story_views(session: Session, stories: Sequence[tuple[Story, Role]]) -> list[StoryView]:

@@ -4,7 +4,6 @@ from sqlalchemy import select
 from evidesk.catalog import DEFAULT_MODEL
 from evidesk.corpora import sample_texts, sample_topic
 from evidesk.sources import Citation, NewSource
-from evidesk.storage.erasing import erase_remains
 from evidesk.storage.tables import Member, Role
 from evidesk_gateway.access import membership
 from evidesk_gateway.accounts.callers import SignedIn
@@ -95,4 +94,3 @@ def delete_topic(topic_id: Id, gateway: Gateway, user: SignedIn) -> None:
     """For owners. Erases its documents, history, editions, labels and model versions, in MLflow too."""
     with gateway.database.write() as session:
         service.delete_topic(session, locked_topic(session, user, topic_id, "owner").topic)
-    erase_remains(gateway.database)

@@ -1,6 +1,7 @@
+import time
 from collections.abc import Sequence
 
-from sqlalchemy import delete, func, insert, literal, select
+from sqlalchemy import ColumnElement, delete, exists, func, insert, literal, select, update
 from sqlalchemy.orm import Session
 
 from evidesk.errors import ConflictError
@@ -9,8 +10,8 @@ from evidesk.learning.current import is_closed
 from evidesk.learning.encoding import enqueue_topic
 from evidesk.learning.revisions import lock_members, lock_story, raise_revision
 from evidesk.learning.served_bases import served_base_row
-from evidesk.storage.changes import announce
 from evidesk.storage.tables import (
+    Change,
     Document,
     Job,
     Label,
@@ -22,9 +23,10 @@ from evidesk.storage.tables import (
     Topic,
     User,
 )
+from evidesk.storage.tables.record import Edition
 from evidesk_gateway.history.service import record
 from evidesk_gateway.idempotency import erase_answers
-from evidesk_gateway.members.service import add_members, team_of
+from evidesk_gateway.members.service import add_members
 from evidesk_gateway.reviews.standing import back_to_draft, standings
 from evidesk_gateway.topics.schemas import Progress, StoryName, TopicView
 from evidesk_gateway.topics.wordings import reword, same_wording
@@ -97,28 +99,45 @@ def write_conclusion(session: Session, member: Member, text: str, seen: str | No
 
 
 def delete_topic(session: Session, topic: Topic) -> None:
-    """Deletes a topic. One that stands alone takes its sources and its team with it.
-
-    Call `erase_remains` after the commit.
-    """
-    lock_story(session, topic.story_id)
-    for place in team_of(session, topic.story_id):
-        announce(session, "topic_deleted", story_id=topic.story_id, topic_id=topic.id, user_id=place.user_id)
-    members = [member.id for member in lock_members(session, Member.topic_id == topic.id)]
-    documents = session.scalars(delete(Document).filter_by(topic_id=topic.id).returning(Document.id)).all()
-    sources: Sequence[int] = []
+    """Removes a topic, which a job then erases. One that stands alone takes its sources with it."""
+    story_id = topic.story_id
+    lock_story(session, story_id)
     if topic.story.title is None:
-        sources = session.scalars(
-            delete(Source).filter_by(story_id=topic.story_id).returning(Source.id)
-        ).all()
-        session.execute(delete(Story).filter_by(id=topic.story_id))
-    session.execute(delete(Topic).filter_by(id=topic.id))
-    jobs = {Kind.TRAIN: members, Kind.ENCODE: documents, Kind.FETCH: sources, Kind.EXTRACT: sources}
-    jobs |= {Kind.EMBED: sources, Kind.SHORTLIST: [topic.id], Kind.STANCE: documents}
-    for kind, targets in jobs.items():
-        session.execute(delete(Job).where(Job.kind == kind, Job.target.in_(targets)))
-    erase_answers(session, story_id=topic.story_id, topic_id=topic.id)
-    enqueue(session, Kind.REGISTER, topic.id, Queue.REGISTRY)
+        discard_story(session, story_id)
+        return
+    _close_topics(session, story_id, Topic.id == topic.id)
+    # These can't wait, since they tie it to sources that stay.
+    session.execute(delete(Document).filter_by(topic_id=topic.id))
+    topic.story = Story()
+    session.flush()
+    enqueue(session, Kind.ERASE, topic.story_id, Queue.REGISTRY)
+
+
+def discard_story(session: Session, story_id: int) -> None:
+    """Takes a locked story's team away, so that nobody can reach it until a job has erased it."""
+    _close_topics(session, story_id, Topic.story_id == story_id)
+    session.execute(delete(Membership).filter_by(story_id=story_id))
+    of_source = exists().where(Source.id == Job.target, Source.story_id == story_id)
+    session.execute(delete(Job).where(Job.kind.in_((Kind.FETCH, Kind.EXTRACT, Kind.EMBED)), of_source))
+    enqueue(session, Kind.ERASE, story_id, Queue.REGISTRY)
+
+
+def _close_topics(session: Session, story_id: int, which: ColumnElement[bool]) -> None:
+    """Tells their team, and stops their sharing, their jobs and retries of their calls."""
+    topics = select(Topic.id).where(which)
+    members = select(Member.id).where(Member.topic_id.in_(topics))
+    session.execute(members.order_by(Member.id).with_for_update(key_share=True))
+    told = select(
+        literal(time.time()), literal("topic_deleted"), Topic.story_id, Topic.id, Membership.user_id
+    )
+    told = told.join(Membership, Membership.story_id == Topic.story_id).where(which, Membership.active)
+    session.execute(insert(Change).from_select(["at", "kind", "story_id", "topic_id", "user_id"], told))
+    session.execute(update(Edition).where(Edition.shared, Edition.topic_id.in_(topics)).values(shared=False))
+    of_document = exists().where(Document.id == Job.target, Document.topic_id.in_(topics))
+    session.execute(delete(Job).where(Job.kind.in_((Kind.ENCODE, Kind.STANCE)), of_document))
+    session.execute(delete(Job).where(Job.kind == Kind.TRAIN, Job.target.in_(members)))
+    session.execute(delete(Job).where(Job.kind == Kind.SHORTLIST, Job.target.in_(topics)))
+    erase_answers(session, story_id, topics)
 
 
 def topic_views(session: Session, members: Sequence[Member]) -> list[TopicView]:

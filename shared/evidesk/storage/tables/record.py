@@ -14,7 +14,7 @@ EditionFormat = Literal["html", "md", "json", "claimreview"]
 
 
 class HistoryEntry(Base):
-    """Who changed what. Rows are only added, and go only with their topic."""
+    """Who changed what. Rows go only with their topic, and change only when their source is erased."""
 
     __tablename__ = "history"
     __table_args__ = (Index(None, "topic_id", "id"), NEVER_REUSE_IDS)
