@@ -4,6 +4,7 @@ import typer
 from sqlalchemy.exc import OperationalError
 
 from evidesk.errors import EvideskError
+from evidesk.text.direction import balanced
 from evidesk_cli.commands import (
     backup,
     check_gpu,
@@ -61,7 +62,7 @@ def main() -> None:
     try:
         app(prog_name="evidesk")
     except EvideskError as error:
-        sys.exit(f"evidesk: {error}")
+        sys.exit(balanced(f"evidesk: {error}"))
     except OperationalError as error:
         cause = str(error.orig).partition("\n")[0]
         sys.exit(f"evidesk: The database can't be used: {cause}")

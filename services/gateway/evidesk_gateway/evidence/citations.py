@@ -6,6 +6,7 @@ from urllib.parse import urldefrag, urlsplit
 
 from evidesk.sources import Anchor
 from evidesk.storage.tables import Sentence, Source
+from evidesk.text.direction import balanced
 from evidesk.text.fragments import fragment, narrowed
 from evidesk.text.rows import with_headers
 from evidesk_gateway.documents.addresses import citable
@@ -42,7 +43,7 @@ def cite(source: Source, sentences: Sequence[Sentence], quote: str, part: Part =
         archived and f"Archived: {archived}",
         *warnings_of(source, sentences),
     ]
-    return "\n".join(str(line) for line in lines if line)
+    return balanced("\n".join(str(line) for line in lines if line))
 
 
 def place(sentences: Sequence[Sentence]) -> str | None:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from evidesk.storage.database import Database
+from evidesk.text.direction import isolated
 from evidesk_gateway.cuttings.service import embedded_cuttings
 from evidesk_gateway.documents.addresses import citable
 from evidesk_gateway.editions.schemas import EditionView
@@ -37,7 +38,7 @@ def render(template: str, package: str = "evidesk_gateway.evidence", **context: 
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader("evidesk_gateway.evidence")]),
         autoescape=is_html,
-        finalize=None if is_html else _markdown_text,
+        finalize=_html_text if is_html else _markdown_text,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -70,20 +71,29 @@ def file_stem(claim: str) -> str:
     return "-".join(re.findall(r"\w+", claim.lower()))[:60]
 
 
+def _html_text(value: object) -> object:
+    """Every value goes through this. A macro's markup is left alone, and so is an address, for links."""
+    is_text = isinstance(value, str) and not hasattr(value, "__html__")
+    return isolated(str(value)) if is_text and not citable(str(value)) else value
+
+
 class _Markdown(str):
     """Needs no more escaping: a percent-encoded address, or what a macro has made."""
 
 
 def _markdown_text(value: object) -> str:
     """Every value goes through this: one line, with nothing left that Markdown would act on."""
-    if isinstance(value, _Markdown):
-        return value
-    escaped = _MARKDOWN_MARKS.sub(r"\\\g<0>", " ".join(str(value).split()))
+    return value if isinstance(value, _Markdown) else isolated(_escaped(str(value)))
+
+
+def _escaped(text: str) -> str:
+    escaped = _MARKDOWN_MARKS.sub(r"\\\g<0>", " ".join(text.split()))
     return _LIST_NUMBER.sub(r"\1\\\2", escaped)
 
 
 def _strong(parts: tuple[str, str, str]) -> _Markdown:
     """Gives a text with its middle in bold. Tags, since asterisks do nothing beside some punctuation."""
-    before, middle, after = map(_markdown_text, parts)
+    before, middle, after = map(_escaped, parts)
     gaps = [" " if left[-1:].isspace() or right[:1].isspace() else "" for left, right in pairwise(parts)]
-    return _Markdown(f"{before}{gaps[0]}<b>{middle}</b>{gaps[1]}{after}".strip() if middle else before)
+    text = f"{before}{gaps[0]}<b>{middle}</b>{gaps[1]}{after}".strip() if middle else before
+    return _Markdown(isolated(text))

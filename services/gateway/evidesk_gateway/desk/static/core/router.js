@@ -1,5 +1,6 @@
 // Draws the view whose pattern matches the address.
 
+import { isolated } from "../ui/direction.js";
 import { ApiError } from "./api.js";
 import { emit, on } from "./events.js";
 
@@ -75,7 +76,7 @@ export function showInstead(page) {
  */
 function show(page, signal) {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  document.title = `${page.title} · Evidesk`;
+  document.title = `${isolated(page.title)} · Evidesk`;
   main.replaceChildren(page.element);
   main.ariaBusy = null;
   scrollTo(0, 0);

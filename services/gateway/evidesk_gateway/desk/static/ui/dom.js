@@ -1,3 +1,5 @@
+import { shown } from "./direction.js";
+
 /**
  * Makes an element, as in `h("a.quiet", {href}, "Open")`. Strings always become text, never markup.
  * @template {string} Selector
@@ -20,13 +22,15 @@ export function h(selector, ...children) {
 }
 
 /**
- * Replaces the children, leaving out false, null and the like.
+ * Replaces the children, leaving out false, null and the like. A field's text is to be saved, so it stays as it is.
  * @template {Element} Parent
  * @param {Parent} element
  * @param {...Desk.Child} children
  */
 export function fill(element, ...children) {
-  element.replaceChildren(.../** @type {any[]} */ (children).flat(Infinity).filter((child) => child || child === 0));
+  const given = /** @type {any[]} */ (children).flat(Infinity).filter((child) => child || child === 0);
+  const isField = element instanceof HTMLTextAreaElement;
+  element.replaceChildren(...given.map((child) => (typeof child === "string" && !isField ? shown(child) : child)));
   return element;
 }
 

@@ -2,6 +2,7 @@
 
 import { list, put } from "../../core/api.js";
 import { ask } from "../../ui/dialogs.js";
+import { isolated } from "../../ui/direction.js";
 import { action, button, facts, h, section } from "../../ui/dom.js";
 import { choice, textarea } from "../../ui/forms.js";
 import { moment } from "../../ui/words.js";
@@ -24,7 +25,7 @@ export function drawVerdict(review, view) {
         verdict.summary && h("p.remark", { dir: "auto" }, verdict.summary),
       ]
       : h("p.muted", "None yet. When the evidence is in, rate the claim and have it approved."),
-    facts(verdict && `Written by ${verdict.by}, ${moment(verdict.at)}`, verdict?.confirmed_by && `Confirmed by ${verdict.confirmed_by}`, standingTags(review)),
+    facts(verdict && `Written by ${isolated(verdict.by)}, ${moment(verdict.at)}`, verdict?.confirmed_by && `Confirmed by ${verdict.confirmed_by}`, standingTags(review)),
     review_comment && h("p.note", { dir: "auto" }, h("strong", review.status === "review" ? `${review.submitted_by}: ` : "Why it came back: "), review_comment),
     view.mayEdit && h(".row", button(verdict ? "Change the verdict" : "Give a verdict", edit), reviewButtons(review, view)),
   ));

@@ -1,3 +1,4 @@
+import { balanced } from "../../ui/direction.js";
 import { h } from "../../ui/dom.js";
 import { clock } from "../../ui/words.js";
 
@@ -10,6 +11,9 @@ const OWN_MARKER = /^(?:[^\p{L}\p{N}\s]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)]+|\[\
 
 /** Who said a sentence and when, as far as its source tells. */
 export const turnOf = ({ speaker, seconds, sent }) => [speaker, typeof seconds === "number" ? clock(seconds) : sent].filter(Boolean).join(" · ");
+
+/** Quotes are offsets into this text, so nothing may be added to it. */
+const exact = (text) => text && new Text(balanced(text));
 
 /** The document as elements, one for each sentence. It is built once: marks only ever change classes. */
 export class DocumentText {
@@ -39,7 +43,7 @@ export class DocumentText {
       } else if (sentence.start > previous.end) {
         block.append(" ");
       }
-      const node = sentence.columns ? h("tr", sentence.text.split("\t").map((cell) => h("td", cell))) : h("span", sentence.text);
+      const node = sentence.columns ? h("tr", sentence.text.split("\t").map((cell) => h("td", exact(cell)))) : h("span", exact(sentence.text));
       node.dataset.index = sentence.index;
       if (sentence.warning && !warnsOfAll) node.dataset.doubtful = "";
       block.append(node);

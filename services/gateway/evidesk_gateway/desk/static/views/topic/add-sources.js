@@ -1,6 +1,7 @@
 import { newKey, post, remove } from "../../core/api.js";
 import { emit } from "../../core/events.js";
 import { ask, confirm, inform } from "../../ui/dialogs.js";
+import { isolated } from "../../ui/direction.js";
 import { button, h } from "../../ui/dom.js";
 import { form, submitButton, textarea } from "../../ui/forms.js";
 import { toast } from "../../ui/toast.js";
@@ -96,7 +97,7 @@ async function addFiles(place, files) {
   const added = [];
   const problems = [];
   for (const [at, file] of files.entries()) {
-    toast(`Uploading ${file.name} (${at + 1} of ${files.length})…`);
+    toast(`Uploading ${isolated(file.name)} (${at + 1} of ${files.length})…`);
     try {
       const items = await add(place, await fileForm(file), newKey());
       added.push(...items);

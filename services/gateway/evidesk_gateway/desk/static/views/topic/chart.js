@@ -1,4 +1,5 @@
 import { placeOf } from "../../core/router.js";
+import { isolated } from "../../ui/direction.js";
 import { empty, h } from "../../ui/dom.js";
 import { count } from "../../ui/words.js";
 
@@ -9,7 +10,7 @@ export function correctionsChart(documents) {
   const part = (kind, number) => h(`.${kind}`, { style: { height: `${(6 * number) / tallest}rem` } });
   const models = [...new Set(documents.map(({ model }) => model).filter(Boolean))];
   const bar = ({ document_id, title, model, version, corrections, wrong, missed, right }, at) => {
-    const summary = `${at + 1}. ${title}: ${count(corrections, "correction")} (${wrong} wrong, ${missed} missed), ${right} right`
+    const summary = `${at + 1}. ${isolated(title)}: ${count(corrections, "correction")} (${wrong} wrong, ${missed} missed), ${right} right`
       + (model ? `, by ${model} version ${version}` : "");
     return h("a", { href: placeOf(document_id), title: summary, "aria-label": summary },
       h("span", corrections), part("missed", missed), part("wrong", wrong), h("span.tick", at + 1));
