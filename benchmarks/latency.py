@@ -9,7 +9,7 @@ from harness import Rig, arguments, gold_topics, running_system, say
 from evidesk.client import Client
 from evidesk.corpora import GoldTopic
 from evidesk_simulator.load.report import Latency
-from evidesk_simulator.staging import StagedTopic, enrol, stage_topic
+from evidesk_simulator.staging import StagedTopic, stage_topic, synthetic_checker
 from tests.support.stack import eventually
 
 SENTENCES = 150
@@ -23,7 +23,7 @@ def await_fresh(client: Client, document_id: int) -> None:
 def finishes(rig: Rig, topic: StagedTopic) -> Iterator[float]:
     """Checker after checker labels each document, and finishes it straight after the last label."""
     for number in itertools.count(1):
-        with Client(rig.admin.url, enrol(rig.admin, topic, f"Synthetic checker {number}")) as checker:
+        with synthetic_checker(rig.admin, topic, f"Synthetic checker {number}") as checker:
             for document, following in itertools.pairwise(topic.documents):
                 rig.settle()
                 for index in sorted(document.gold.evidence):

@@ -17,7 +17,6 @@ from harness import Monitor, Rig, add_server_options, arguments, gold_topics, ru
 from sqlalchemy import func, select
 
 from evidesk.catalog import DEFAULT_MODEL, MODELS
-from evidesk.client import Client
 from evidesk.corpora import GoldTopic
 from evidesk.storage.tables import ModelVersion
 from evidesk_simulator.load.crowd import Crowd
@@ -25,7 +24,7 @@ from evidesk_simulator.load.plan import Plan
 from evidesk_simulator.load.report import Report
 from evidesk_simulator.load.tally import Timing
 from evidesk_simulator.printing import audit_lines, load_table
-from evidesk_simulator.staging import StagedTopic, enrol, stage_topic
+from evidesk_simulator.staging import StagedTopic, stage_topic, synthetic_checker
 from tests.support.stack import eventually
 
 P95_TARGETS = {Timing.LABEL: 100, Timing.SUGGESTIONS: 300, Timing.FRESH_MODEL: 3000}
@@ -113,7 +112,7 @@ def with_slow_work(rig: Rig, crowd: Crowd, seconds: float, gold: GoldTopic) -> N
 
 def keep_training(rig: Rig, topic: StagedTopic, stop: threading.Event) -> int:
     """Finishes every document, and then changes a label each time that the model has caught up."""
-    with Client(rig.admin.url, enrol(rig.admin, topic, "Synthetic checker with a BiLSTM")) as checker:
+    with synthetic_checker(rig.admin, topic, "Synthetic checker with a BiLSTM") as checker:
         for document in topic.documents:
             for index in document.gold.evidence:
                 checker.label(document.id, index, evidence=True)

@@ -1,6 +1,7 @@
 """Settings, read from `EVIDESK_*` variables. `docs/settings.md` describes each one."""
 
 import json
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -57,10 +58,12 @@ class Settings(BaseSettings):
     @classmethod
     def _check_certificates(cls, url: str | None) -> str | None:
         """Celery checks neither the certificate nor its name unless the URL says so."""
-        if not url or not url.startswith("rediss:") or "ssl_cert_reqs=" in url:
+        if not url or not url.startswith("rediss:") or re.search("ssl_cert_reqs=(none|CERT_NONE)", url):
             return url
-        name_check = "" if "ssl_check_hostname=" in url else "&ssl_check_hostname=true"
-        return f"{url}{'&' if '?' in url else '?'}ssl_cert_reqs=required{name_check}"
+        for name, value in (("ssl_cert_reqs", "required"), ("ssl_check_hostname", "true")):
+            if f"{name}=" not in url:
+                url += f"{'&' if '?' in url else '?'}{name}={value}"
+        return url
 
     @field_validator("fetch_allowed_hosts", mode="before")
     @classmethod

@@ -111,6 +111,7 @@ def test_rediss_checks_the_certificate_and_its_name(tmp_path):
         assert connects("localhost", f"?ssl_ca_certs={pem}")
         assert not connects("localhost")
         assert not connects("127.0.0.1", f"?ssl_ca_certs={pem}")
+        assert not connects("127.0.0.1", f"?ssl_ca_certs={pem}&ssl_cert_reqs=required")
 
 
 def test_a_proxy_is_not_asked_for_this_machines_servers():

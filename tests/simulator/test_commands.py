@@ -71,6 +71,8 @@ def test_a_replay_prints_what_the_gateway_also_counted(evidesk, admin):
     # The admin is on the topic, and the gateway assessed the same suggestions for itself.
     team = admin.request("GET", f"/topics/{topic_id}/members")["items"]
     user_id = next(member["user_id"] for member in team if member["name"] == name)
+    assert {user["id"]: user["disabled"] for user in admin.request("GET", "/users")["items"]}[user_id]
+    admin.request("PATCH", f"/users/{user_id}", body={"disabled": False})
     token = admin.request("POST", f"/users/{user_id}/tokens", body={})["token"]
     with Client(admin.url, token) as synthetic:
         assessed = synthetic.request("GET", f"/topics/{topic_id}/corrections")["items"]

@@ -1,3 +1,4 @@
+import pytest
 from rich.cells import cell_len
 
 from evidesk.corpora import GoldDocument, GoldTopic
@@ -19,6 +20,32 @@ def test_the_table_pools_its_rows_and_fits_80_columns_whatever_the_titles():
     lines = replay_table([Assessed(title, 1, count) for title, count in zip(titles, counts, strict=True)])
     assert {cell_len(line) for line in lines.splitlines()} == {80} and "\x1b" not in lines
     assert lines.splitlines()[-1].split()[2:] == ["6", "0.50", "0.50", "0.50", "1.00", "6"]
+
+
+def test_rewording_the_claim_during_a_run_doubles_nothing(admin):
+    gold = GoldTopic("t", "Trees cool", (GoldDocument("Trees", ("Trees cool.", "Noon."), frozenset({0})),))
+    with Crowd(admin, [gold], None, Plan(checkers=1, duration=1, reading_time=0.05)) as crowd:
+        crowd.work()
+        admin.change_topic(crowd.topics[0].id, claim="Trees warm cities")
+        assert crowd.audit().faults == []
+        [checker] = crowd.checkers
+        checker.client.set_aside(checker.topic.documents[0].id)
+        checker.client.finish(checker.topic.documents[0].id)
+        assert "doubled: the revision" in crowd.audit().faults[0]
+
+
+def test_a_run_that_is_cut_short_leaves_no_account_to_sign_in_to(admin):
+    gold = GoldTopic("t", "Trees cool", (GoldDocument("Trees", ("Trees cool.",), frozenset({0})),))
+
+    def interrupt(stage, done, total):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    known = len(admin.request("GET", "/users")["items"])
+    with pytest.raises(KeyboardInterrupt):
+        Crowd(admin, [gold], None, Plan(checkers=3), interrupt)
+
+    assert [user["disabled"] for user in admin.request("GET", "/users")["items"][known:]] == [True, True]
 
 
 def test_mistakes_flip_labels_and_a_short_topic_is_filled_with_copies(admin):

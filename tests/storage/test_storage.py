@@ -16,9 +16,9 @@ from evidesk.storage.tables import Base
 from tests.support.system import System
 
 
-def restore(system, path):
+def restore(system, path, **options):
     with open_backup(path) as archive, schema_change(system.database) as connection:
-        restore_rows(connection, archive)
+        restore_rows(connection, archive, **options)
 
 
 def everything(system):
@@ -102,7 +102,7 @@ def test_a_damaged_backup_changes_nothing(laptop, tmp_path):
         ("none.zip", "Can't read"),
     ):
         with pytest.raises(BadInputError, match=cause):
-            restore(target, tmp_path / name)
+            restore(target, tmp_path / name, replace_accounts=True)
 
     assert everything(target) == before
 

@@ -25,19 +25,27 @@ def backup(file: Annotated[Path, typer.Argument(help="The ZIP to write.")], data
         if schema_revision(session.connection()) is None:
             raise BadInputError("There is no Evidesk data here. Check --data or EVIDESK_DATABASE_URL.")
         sources = session.execute(select(ServedBase.name, ServedBase.source)).all()
-    bases = {}
+    bases, missing = {}, []
     for name, source in sources:
         try:
             bases[name] = base_folder(settings, source)
         except EvideskError as error:
-            print(f"The pre-trained {name} is left out. {error}", file=sys.stderr)
-    print(f"Saved {_counts(write_backup(database, file, bases))} in {file}.")
+            missing.append(f"The pre-trained {name} is left out. {error}")
+    # The checkers' work is still saved, but never over a backup that may have the model.
+    target = file.with_stem(f"{file.stem}-incomplete") if missing else file
+    print(f"Saved {_counts(write_backup(database, target, bases))} in {target}.")
+    if missing:
+        raise UnavailableError(" ".join(missing))
 
 
 def restore(
-    file: Annotated[Path, typer.Argument(help="A ZIP that `backup` wrote.")], data: DataDir = None
+    file: Annotated[Path, typer.Argument(help="A ZIP that `backup` wrote.")],
+    data: DataDir = None,
+    replace_accounts: Annotated[
+        bool, typer.Option("--replace-accounts", help="Delete the accounts that the database has.")
+    ] = False,
 ) -> None:
-    """Load a backup into a database with no topics, SQLite or PostgreSQL. Its accounts replace any there."""
+    """Load a backup into an unused database, SQLite or PostgreSQL."""
     from sqlalchemy.orm import Session
 
     from evidesk.registry.restoring import owe_registrations, register_missing_bases, unpack_bases
@@ -49,7 +57,7 @@ def restore(
     settings = load_settings(data)
     database = Database(settings)
     with locked(settings), open_backup(file) as archive, schema_change(database) as connection:
-        rows = restore_rows(connection, archive)
+        rows = restore_rows(connection, archive, replace_accounts=replace_accounts)
         with Session(connection) as session:
             owe_registrations(session)
             unpack_bases(settings, session, archive)

@@ -100,14 +100,13 @@ def _gold_topics(corpus: Path | None, ids: list[str]) -> list["GoldTopic"]:
 
 
 def _replay(admin: "Client", gold: "GoldTopic", model: str | None) -> None:
-    from evidesk.client import Client
     from evidesk_simulator import printing, replay, staging
 
     topic = staging.stage_topic(admin, gold, model)
     [name] = staging.synthetic_names(1)
     typer.echo(printing.wrapped([f"{name} reads topic {topic.id}: {printing.printable(topic.claim)}"]))
     assessed: list[replay.Assessed] = []
-    with Client(admin.url, staging.enrol(admin, topic, name)) as checker:
+    with staging.synthetic_checker(admin, topic, name) as checker:
         try:
             with _progress_bar() as progress:
                 progress("Reading documents", 0, len(topic.documents))
@@ -121,17 +120,16 @@ def _replay(admin: "Client", gold: "GoldTopic", model: str | None) -> None:
         mlflow_is_up = all(part.up for part in status.parts if part.name == "mlflow")
         versions = replay.settled_versions(checker, topic.id, _REGISTRATION_PATIENCE if mlflow_is_up else 0)
         typer.echo(printing.model_lines(checker.model(topic.id), versions, topic.id, status.mlflow_url))
-    typer.echo(f"The topic is on your desk, with the checker on its team:\n  {admin.url}")
+    typer.echo(f"The topic is on your desk, with the checker's labels:\n  {admin.url}")
 
 
 def _sift(admin: "Client", gold: "GoldTopic", model: str | None) -> None:
-    from evidesk.client import Client
     from evidesk_simulator import printing, sifting, staging
 
     topic = staging.stage_topic(admin, gold, model)
     [name] = staging.synthetic_names(1)
     typer.echo(printing.wrapped([f"{name} sifts topic {topic.id}: {printing.printable(topic.claim)}"]))
-    with Client(admin.url, staging.enrol(admin, topic, name)) as checker, _progress_bar() as progress:
+    with staging.synthetic_checker(admin, topic, name) as checker, _progress_bar() as progress:
         sifted = sifting.sift(checker, topic, progress)
     typer.echo(f"\n{printing.sifting_table(sifted)}")
 

@@ -2,7 +2,8 @@
 
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -38,6 +39,10 @@ class StagedTopic:
     documents: list[StagedDocument]
 
 
+Enrol = Callable[[StagedTopic, str], str]
+"""Makes an account of this name on the topic's team, and gives its token."""
+
+
 def stage_topic(admin: Client, gold: GoldTopic, model: str | None, count: int | None = None) -> StagedTopic:
     """The admin owns it. It gets `count` documents, with copies if the gold topic has too few."""
     originals = list(
@@ -62,11 +67,28 @@ def synthetic_names(count: int) -> list[str]:
     return [f"Synthetic checker {run}" + (f"-{n}" if count > 1 else "") for n in range(1, count + 1)]
 
 
-def enrol(admin: Client, topic: StagedTopic, name: str) -> str:
-    """Gives the token of a new account on the topic's team."""
-    account = admin.create_user(name)
-    admin.add_member(topic.id, account.name)
-    return account.token
+@contextmanager
+def synthetic_accounts(admin: Client) -> Iterator[Enrol]:
+    """However the run ends, its accounts are disabled: nobody should be able to use them or wait for them."""
+    made = []
+
+    def enrol(topic: StagedTopic, name: str) -> str:
+        account = admin.create_user(name)
+        made.append(account.id)
+        admin.add_member(topic.id, account.name)
+        return account.token
+
+    try:
+        yield enrol
+    finally:
+        for user_id in made:
+            admin.request("PATCH", f"/users/{user_id}", body={"disabled": True})
+
+
+@contextmanager
+def synthetic_checker(admin: Client, topic: StagedTopic, name: str) -> Iterator[Client]:
+    with synthetic_accounts(admin) as enrol, Client(admin.url, enrol(topic, name)) as checker:
+        yield checker
 
 
 def patiently(wait: Callable[..., Answer], target: int) -> Answer:

@@ -26,6 +26,7 @@ from sqlalchemy import (
     LargeBinary,
     MetaData,
     Table,
+    delete,
     func,
     select,
     text,
@@ -35,6 +36,7 @@ from evidesk.errors import BadInputError, ConflictError
 from evidesk.storage.database import Database
 from evidesk.storage.full_text import INDEX, is_part_of_index
 from evidesk.storage.migrate import schema_revision, upgrade
+from evidesk.storage.tables import Installation, Token
 
 FORMAT = 1
 _NOT_DATA = ("alembic_version", "changes", "heartbeats", "login_attempts")
@@ -46,11 +48,13 @@ def write_backup(database: Database, path: Path, bases: Mapping[str, Path]) -> d
     draft = path.with_name(f"{path.name}.partial")
     isolation = {} if database.is_sqlite else {"isolation_level": "REPEATABLE READ"}
     try:
+        draft.unlink(missing_ok=True)  # One that was left might be readable by others.
         draft.touch(mode=0o600)
         with (
             database.engine.connect().execution_options(**isolation) as connection,
             zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         ):
+            _require_replaceable(connection, path)
             tables = _tables(connection)
             rows = {table.name: _write_table(connection, table, archive) for table in tables}
             last_ids = {table.name: _last_id(connection, table) for table in tables if _has_ids(table)}
@@ -72,6 +76,19 @@ def write_backup(database: Database, path: Path, bases: Mapping[str, Path]) -> d
     return rows
 
 
+def _require_replaceable(connection: Connection, path: Path) -> None:
+    """Only this installation's own earlier backup is: any other file may be someone's only copy."""
+    if not path.exists() or (path.is_file() and path.stat().st_size == 0):
+        return
+    try:
+        with zipfile.ZipFile(path) as archive:
+            theirs = json.loads(archive.read("tables/installation.jsonl"))["id"]
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError):
+        theirs = None
+    if theirs != connection.scalar(select(Installation.id)):
+        raise ConflictError(f"{path} exists, and is no backup of this installation. Name another file.")
+
+
 @contextmanager
 def open_backup(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
@@ -89,12 +106,14 @@ def open_backup(path: Path) -> Iterator[zipfile.ZipFile]:
             raise BadInputError(f"{path} is damaged: {error}. Nothing was restored.") from error
 
 
-def restore_rows(connection: Connection, archive: zipfile.ZipFile) -> dict[str, int]:
+def restore_rows(
+    connection: Connection, archive: zipfile.ZipFile, *, replace_accounts: bool = False
+) -> dict[str, int]:
     """Call inside `schema_change`, so that a failure leaves the database as it was."""
     manifest = json.loads(archive.read("manifest.json"))
     if manifest["format"] > FORMAT:
         raise ConflictError("This backup is from a newer Evidesk. Upgrade this one.")
-    _empty(connection)
+    _empty(connection, replace_accounts)
     upgrade(connection, manifest["schema"])
     rows: dict[str, int] = manifest["rows"]
     for table in _tables(connection):
@@ -104,10 +123,12 @@ def restore_rows(connection: Connection, archive: zipfile.ZipFile) -> dict[str, 
         if last_id := manifest["last_ids"].get(table.name):
             _set_last_id(connection, table, last_id)
     upgrade(connection)
+    # Since the backup was made, a link may have been used, and a login ended because it was stolen.
+    connection.execute(delete(Token).where(Token.kind != "api"))
     return rows
 
 
-def _empty(connection: Connection) -> None:
+def _empty(connection: Connection, replace_accounts: bool) -> None:
     """Drops a schema that holds nobody's work, as after a deployment's first migration."""
     existing = _schema(connection)
     if not existing.tables:
@@ -115,6 +136,14 @@ def _empty(connection: Connection) -> None:
     work = [table for name, table in existing.tables.items() if name in ("topics", "stories")]
     if not work or any(connection.scalar(select(func.count()).select_from(table)) for table in work):
         raise ConflictError("This database is in use. Restore into a new one, or into a new data folder.")
+    users = existing.tables["users"].c
+    # The first start makes `admin` unasked, and with no password.
+    is_someones = (users.name != "admin") | users.password_hash.is_not(None)
+    if not replace_accounts and (lost := connection.scalar(select(func.count()).where(is_someones))):
+        raise ConflictError(
+            f"This database has accounts, which a restore would delete: {lost:,}. "
+            "Restore into a new one, or add --replace-accounts."
+        )
     existing.drop_all(connection)
     if connection.dialect.name == "sqlite":
         connection.execute(text(f"DROP TABLE IF EXISTS {INDEX}"))

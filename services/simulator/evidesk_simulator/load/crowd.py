@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
 from typing import Self
 
 from evidesk.client import Client
@@ -12,7 +13,14 @@ from evidesk_simulator.load.checker import Checker
 from evidesk_simulator.load.plan import Plan
 from evidesk_simulator.load.report import Audit, Report, summarise
 from evidesk_simulator.load.tally import Tally
-from evidesk_simulator.staging import Progress, enrol, patiently, quietly, stage_topic, synthetic_names
+from evidesk_simulator.staging import (
+    Progress,
+    patiently,
+    quietly,
+    stage_topic,
+    synthetic_accounts,
+    synthetic_names,
+)
 
 
 class Crowd:
@@ -27,28 +35,35 @@ class Crowd:
         progress: Progress = quietly,
     ) -> None:
         self.plan = plan
+        self._admin = admin
         self._progress = progress
         self._stop = threading.Event()
         self.topics = [
             stage_topic(admin, gold, model, plan.documents_per_checker) for gold in topics[: plan.checkers]
         ]
         self.checkers: list[Checker] = []
-        for number, name in enumerate(synthetic_names(plan.checkers)):
-            topic = self.topics[number % len(self.topics)]
-            self.checkers.append(Checker(admin.url, enrol(admin, topic, name), name, number, topic, plan))
-            progress("Making accounts", number + 1, plan.checkers)
+        with ExitStack() as resources:
+            enrol = resources.enter_context(synthetic_accounts(admin))
+            for number, name in enumerate(synthetic_names(plan.checkers)):
+                topic = self.topics[number % len(self.topics)]
+                self.checkers.append(Checker(admin.url, enrol(topic, name), name, number, topic, plan))
+                resources.callback(self.checkers[-1].client.close)
+                progress("Making accounts", number + 1, plan.checkers)
+            self._wait_for_encoding()
+            self._resources = resources.pop_all()
+
+    def _wait_for_encoding(self) -> None:
         documents = [document for topic in self.topics for document in topic.documents]
         for done, document in enumerate(documents):
-            progress("Encoding documents", done, len(documents))
-            patiently(admin.wait_for_suggestions, document.id)
-        progress("Encoding documents", len(documents), len(documents))
+            self._progress("Encoding documents", done, len(documents))
+            patiently(self._admin.wait_for_suggestions, document.id)
+        self._progress("Encoding documents", len(documents), len(documents))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for checker in self.checkers:
-            checker.client.close()
+        self._resources.close()
 
     def work(self, seconds: float | None = None, checkers: int | None = None) -> Report:
         """The plan's whole load, or a step of it: its first `checkers`, for `seconds`."""
@@ -88,7 +103,9 @@ class Crowd:
         seconds = time.monotonic() - started
         faults = []
         for done, checker in enumerate(self.checkers, 1):
-            faults += [f"{checker.name}: {fault}" for fault in checker.ledger.faults(checker.client)]
+            # The admin labels nothing, so their revision counts the changes that were no checker's.
+            shared = self._admin.model(checker.topic.id).revision
+            faults += [f"{checker.name}: {fault}" for fault in checker.ledger.faults(checker.client, shared)]
             self._progress("Checking ledgers", done, len(self.checkers))
         causes = sorted({cause for checker in self.checkers for cause in checker.tally.errors})
         return Audit(sum(len(checker.ledger) for checker in self.checkers), faults, seconds, behind, causes)

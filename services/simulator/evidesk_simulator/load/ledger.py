@@ -43,13 +43,16 @@ class Ledger:
         self.own_titles.add(title)
         return added.id
 
-    def faults(self, client: Client) -> list[str]:
-        """Each starts with `lost` or `doubled`. Call it once added documents have had time to be read."""
+    def faults(self, client: Client, shared_changes: int = 0) -> list[str]:
+        """Each starts with `lost` or `doubled`. Call it once added documents have had time to be read.
+
+        `shared_changes` counts what raised the whole team's revisions, such as a new claim or model.
+        """
         stored = {document.id: document for document in client.documents(self.topic_id)}
         faults = [*self._document_faults(stored), *self._label_faults(client, stored)]
         # Each of these writes changes something, so each raises the checker's revision by exactly one.
         revision = client.model(self.topic_id).revision
-        if not self._revisions <= revision <= self._revisions + self.unanswered:
+        if not self._revisions <= revision <= self._revisions + self.unanswered + shared_changes:
             fault = "lost" if revision < self._revisions else "doubled"
             faults.append(f"{fault}: the revision is {revision} after {self._revisions} labels and finishes")
         return faults
