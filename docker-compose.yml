@@ -1,4 +1,4 @@
-# Start with: cp .env.example .env && deploy/new-secrets.sh >> .env && docker compose up --build --wait
+# Start with: install -m 600 .env.example .env && deploy/new-secrets.sh >> .env && docker compose up --build --wait
 name: evidesk
 
 x-image: &image
