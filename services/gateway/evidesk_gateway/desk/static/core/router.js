@@ -76,7 +76,7 @@ export function showInstead(page) {
  */
 function show(page, signal) {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  document.title = `${isolated(page.title)} · Evidesk`;
+  document.title = `${isolated(page.title ?? "")} · Evidesk`;
   main.replaceChildren(page.element);
   main.ariaBusy = null;
   scrollTo(0, 0);
