@@ -5,6 +5,7 @@ import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from itertools import takewhile
 
 import httpx
 import pytest
@@ -82,6 +83,56 @@ def test_a_stream_ends_with_its_token(checker, replica, monkeypatch):
         checker.ok("DELETE", f"/users/{checker.id}/tokens/{token['id']}")
 
         assert list(heard) == []
+
+
+@pytest.mark.parametrize("how", ["disable", "revoke", "sign out", "new password"])
+def test_no_event_follows_the_end_of_a_token_or_login(system, checker, replica, how):
+    topic = checker.topic()
+    document = checker.add(topic)
+    teammate, admin = checker.invite(topic), system.checker(admin=True)
+    account = f"/users/{teammate.id}"
+    browser, listener = system.client(), client_of(replica, teammate)
+    if how in ("sign out", "new password"):
+        code = admin.ok("POST", f"{account}/sign-in-link")["url"].rpartition("/")[2]
+        [login] = browser.post("/login", json={"code": code}).cookies.values()
+        listener.headers = {"Cookie": f"evidesk_login={login}"}
+
+    with listener, listener.stream("GET", "/events") as stream:
+        lines = stream.iter_lines()
+        assert "event: ready" in lines
+        if how == "revoke":
+            [token] = teammate.read(f"{account}/tokens")["items"]
+            teammate.ok("DELETE", f"{account}/tokens/{token['id']}")
+        elif how == "sign out":
+            browser.ok("POST", "/logout")
+        else:
+            admin.ok(
+                "PATCH", account, json={"disabled": True} if how == "disable" else {"password": "x" * 10}
+            )
+        checker.label(document, 1)
+
+        assert [line for line in lines if line.startswith("event:")] == []
+
+
+@pytest.mark.parametrize("how", ["remove", "move"])
+def test_whoever_loses_a_topic_is_told_so_and_then_nothing(system, checker, replica, how):
+    story, other = (checker.ok("POST", "/stories", json={"title": title})["id"] for title in "AB")
+    topic = checker.ok("POST", f"/stories/{story}/claims", json={"claim": "A claim"})["id"]
+    teammate = checker.invite(topic)
+
+    with events(replica, teammate) as heard:
+        if how == "remove":
+            checker.ok("DELETE", f"/topics/{topic}/members/{teammate.id}")
+        else:
+            checker.ok("POST", f"/stories/{other}/claims/{topic}/move", json={})
+        checker.ok("PATCH", f"/topics/{topic}", json={"claim": "Another claim"})
+        with system.database.write() as session:
+            announce(session, "model", topic_id=topic, user_id=teammate.id)  # As a late training job does.
+            announce(session, "end", user_id=teammate.id)
+        told = list(takewhile(lambda event: event["kind"] != "end", heard))
+
+    assert {event["kind"] for event in told} - {"story"} == {"access_lost"}
+    assert other not in {event["story_id"] for event in told}
 
 
 def test_open_streams_and_missing_bodies_are_no_load(checker, replica, monkeypatch):

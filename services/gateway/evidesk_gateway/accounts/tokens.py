@@ -2,11 +2,13 @@
 
 import hashlib
 import secrets
+from collections.abc import Collection
 from datetime import timedelta
 
 from sqlalchemy import and_, bindparam, delete, or_, select
 from sqlalchemy.orm import Session
 
+from evidesk.errors import ConflictError
 from evidesk.storage.tables import Token, TokenKind, User, utc_now
 
 LOGIN_LIFETIME = timedelta(days=30)
@@ -16,19 +18,18 @@ BY_LINK = "by link"
 _RESET_WINDOW = timedelta(hours=1)
 
 # Built once: every request runs this, and building a statement takes longer than running it.
-_IS_VALID = and_(
-    Token.sha256 == bindparam("hash"),
-    Token.kind == bindparam("of_kind"),
-    or_(Token.expires_at.is_(None), Token.expires_at > bindparam("now")),
-)
+_UNEXPIRED = or_(Token.expires_at.is_(None), Token.expires_at > bindparam("now"))
+_IS_VALID = and_(Token.sha256 == bindparam("hash"), Token.kind == bindparam("of_kind"), _UNEXPIRED)
 _HOLDER = select(User).join(Token).where(_IS_VALID, ~User.disabled)
 
 
 def issue_token(session: Session, user_id: int, kind: TokenKind, name: str = "") -> tuple[Token, str]:
+    if (user := session.get_one(User, user_id)).disabled:
+        raise ConflictError(f"The account “{user.name}” is disabled. Enable it first.")
     secret = f"evd_{secrets.token_urlsafe(32)}"
     expires_at = utc_now() + _LIFETIMES[kind] if kind in _LIFETIMES else None
     session.execute(delete(Token).where(Token.user_id == user_id, Token.expires_at < utc_now()))
-    token = Token(user_id=user_id, kind=kind, name=name, sha256=_hash(secret), expires_at=expires_at)
+    token = Token(user_id=user_id, kind=kind, name=name, sha256=token_hash(secret), expires_at=expires_at)
     session.add(token)
     session.flush()
     return token, secret
@@ -42,6 +43,12 @@ def sign_in_link(session: Session, user_id: int, base_url: str) -> str:
 
 def holder_of(session: Session, kind: TokenKind, secret: str) -> User | None:
     return session.scalar(_HOLDER, _presented(kind, secret))
+
+
+def valid_hashes(session: Session, user_ids: Collection[int]) -> set[str]:
+    """The hashes of these accounts' tokens and logins that work now."""
+    valid = select(Token.sha256).join(User).where(User.id.in_(user_ids), ~User.disabled, _UNEXPIRED)
+    return set(session.scalars(valid, {"now": utc_now()}))
 
 
 def may_reset_password(session: Session, kind: TokenKind, secret: str) -> bool:
@@ -62,8 +69,8 @@ def spend(session: Session, kind: TokenKind, secret: str) -> User | None:
 
 
 def _presented(kind: TokenKind, secret: str) -> dict[str, object]:
-    return {"hash": _hash(secret), "of_kind": kind, "now": utc_now()}
+    return {"hash": token_hash(secret), "of_kind": kind, "now": utc_now()}
 
 
-def _hash(secret: str) -> str:
+def token_hash(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 from evidesk.errors import TooManyRequestsError
 from evidesk.storage.database import OUTAGES
 from evidesk_gateway.accounts.callers import Credential, SignedIn
-from evidesk_gateway.accounts.tokens import holder_of
+from evidesk_gateway.accounts.tokens import holder_of, token_hash
 from evidesk_gateway.context import Gateway
 
 router = APIRouter(tags=["events"])
@@ -37,7 +37,7 @@ async def stream_events(gateway: Gateway, user: SignedIn, credential: Credential
         return False
 
     async def lines() -> AsyncIterator[str]:
-        with gateway.feed.subscription(user.id) as inbox:
+        with gateway.feed.subscription(user.id, token_hash(credential.secret)) as inbox:
             try:
                 await gateway.feed.start()
             except OUTAGES:

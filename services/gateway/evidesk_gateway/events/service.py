@@ -12,16 +12,19 @@ from contextlib import contextmanager
 from typing import Any
 
 from anyio import CapacityLimiter, to_thread
-from sqlalchemy import Row, Select, func, null, or_, select
+from sqlalchemy import Row, Select, case, func, null, or_, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from evidesk.storage.database import OUTAGES, Database
 from evidesk.storage.tables import Change, HistoryEntry, Membership, Topic
+from evidesk_gateway.accounts.tokens import valid_hashes
 from evidesk_gateway.events.schemas import Event
 
 _POLL_SECONDS = 0.2
 _GAP_SECONDS = 60.0
 _MOST_WAITING = 1_000
+# The only events about a story that reach someone who is not on its team: they tell a page to let go of it.
+_LAST_EVENTS = ("access_lost", "story_deleted", "topic_deleted")
 
 Inbox = asyncio.Queue[Event | None]
 """None ends the stream. The page then connects again, and reloads what it shows."""
@@ -69,7 +72,10 @@ _HISTORY = select(
 _CHANGES = select(
     Change.id,
     Change.kind,
-    func.coalesce(Change.story_id, Topic.story_id).label("story_id"),
+    # Whoever loses a topic to another story isn't told which.
+    case(
+        (Change.kind.in_(_LAST_EVENTS), Change.story_id), else_=func.coalesce(Change.story_id, Topic.story_id)
+    ).label("story_id"),
     Change.topic_id,
     Change.document_id,
     null().label("by"),
@@ -80,7 +86,8 @@ _CHANGES = select(
 class Feed:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._inboxes: dict[int, set[Inbox]] = {}
+        # By account, each with the hash of the token or login that opened it.
+        self._inboxes: dict[int, dict[Inbox, str]] = {}
         self._tails: list[_Tail] = []
         self._following: asyncio.Task[None] | None = None
         self._starting = asyncio.Lock()
@@ -95,13 +102,13 @@ class Feed:
                 self._following = asyncio.create_task(self._follow())
 
     @contextmanager
-    def subscription(self, user_id: int) -> Iterator[Inbox]:
+    def subscription(self, user_id: int, token_hash: str) -> Iterator[Inbox]:
         inbox: Inbox = asyncio.Queue()
-        self._inboxes.setdefault(user_id, set()).add(inbox)
+        self._inboxes.setdefault(user_id, {})[inbox] = token_hash
         try:
             yield inbox
         finally:
-            self._inboxes[user_id].discard(inbox)
+            del self._inboxes[user_id][inbox]
             if not self._inboxes[user_id]:
                 del self._inboxes[user_id]
 
@@ -116,10 +123,12 @@ class Feed:
     async def _follow(self) -> None:
         try:
             while self._inboxes:
-                for user_id, event in await to_thread.run_sync(self._read, limiter=self._thread):
-                    for inbox in self._inboxes.get(user_id, ()):
+                events, signed_in = await to_thread.run_sync(self._read, limiter=self._thread)
+                for user_id, event in events:
+                    for inbox, token_hash in self._inboxes.get(user_id, {}).items():
                         if inbox.qsize() <= _MOST_WAITING:
-                            inbox.put_nowait(event if inbox.qsize() < _MOST_WAITING else None)
+                            goes_on = token_hash in signed_in and inbox.qsize() < _MOST_WAITING
+                            inbox.put_nowait(event if goes_on else None)
                 await asyncio.sleep(_POLL_SECONDS)
         except Exception as error:
             # Events may have been lost, so pages have to connect again and reload.
@@ -131,17 +140,28 @@ class Feed:
         with self._database.read() as session:
             self._tails = [_Tail(session, HistoryEntry.id, _HISTORY), _Tail(session, Change.id, _CHANGES)]
 
-    def _read(self) -> list[tuple[int, Event]]:
-        """Gives each new event once for each account that may see it now."""
+    def _read(self) -> tuple[list[tuple[int, Event]], set[str]]:
+        """Gives each new event once for each account that may see it now, and those accounts' valid tokens.
+
+        Teams and tokens are read after the events, so nothing that follows a removal is sent.
+        """
         with self._database.read() as session:
             rows = {row[1:]: row for tail in self._tails for row in tail.read(session)}.values()
+            if not rows:
+                return [], set()
             teams = defaultdict(list)
-            if stories := {row.story_id for row in rows if row.only_for is None}:
-                places = select(Membership.story_id, Membership.user_id).where(Membership.active)
-                for story_id, user_id in session.execute(places.where(Membership.story_id.in_(stories))):
-                    teams[story_id].append(user_id)
-        return [
-            (user_id, Event.of(row))
-            for row in rows
-            for user_id in (teams[row.story_id] if row.only_for is None else [row.only_for])
-        ]
+            stories = {row.story_id for row in rows}
+            places = select(Membership.story_id, Membership.user_id).where(Membership.active)
+            for story_id, user_id in session.execute(places.where(Membership.story_id.in_(stories))):
+                teams[story_id].append(user_id)
+            events = [
+                (user_id, Event.of(row)) for row in rows for user_id in _recipients(row, teams[row.story_id])
+            ]
+            return events, valid_hashes(session, {user_id for user_id, _ in events})
+
+
+def _recipients(row: Row[*tuple[Any, ...]], team: list[int]) -> list[int]:
+    if row.only_for is None:
+        return team
+    about_the_account = row.story_id is None and row.topic_id is None
+    return [row.only_for] if about_the_account or row.kind in _LAST_EVENTS or row.only_for in team else []
