@@ -2,10 +2,14 @@ import socket
 import subprocess
 import sys
 
+import httpx
 import mlflow
 import psutil
 import pytest
+import redis
 
+from evidesk_cli.local.stack import free_ports
+from evidesk_gateway.operations.health import answers
 from tests.support.stack import EVIDESK, Stack, clean_env, eventually
 from tests.support.system import CLAIM, REPORT
 
@@ -88,3 +92,60 @@ def test_a_taken_port_gets_one_line(tmp_path):
     assert result.stderr.splitlines() == [
         f"evidesk: Port {port} is taken. Choose another with --port, or `make run PORT=N`."
     ]
+
+
+def test_each_local_server_is_on_loopback_and_asks_for_a_secret(stack):
+    family = psutil.Process(stack.process.pid).children(recursive=True)
+    listening = {
+        each.laddr for process in family for each in process.net_connections() if each.status == "LISTEN"
+    }
+    urls = {name: httpx.URL(url) for name, url in stack.addresses.items() if name.endswith("_url")}
+    assert listening == {("127.0.0.1", url.port) for url in urls.values()}
+
+    def status(name, path):
+        return httpx.get(f"http://127.0.0.1:{urls[name].port}{path}", trust_env=False).status_code
+
+    secret, models = urls["mlflow_url"].path, "/api/2.0/mlflow/registered-models/search"
+    for path in ("/", models, f"/ajax-{models[1:]}", f"{secret[:-1]}{models}", f"{secret}0{models}"):
+        assert status("mlflow_url", path) == 401
+    assert [status("mlflow_url", secret + path) for path in (models, "/", "")] == [200, 200, 307]
+    assert not any(secret[1:] in word for process in family for word in process.cmdline())
+    assert not any(secret[1:] in log.read_text() for log in stack.data.glob("logs/*"))
+    assert status("predictor_url", "/members/1/documents/1/scores") == 401
+    assert status("public_url", "/api/v1/metrics") == 401
+    if "broker_url" in urls:
+        with (
+            pytest.raises(redis.AuthenticationError),
+            redis.Redis("127.0.0.1", urls["broker_url"].port) as broker,
+        ):
+            broker.ping()
+
+    for admin, link in ((True, stack.addresses["mlflow_url"]), (False, None)):
+        with stack.client(stack.new_user(f"MLflow link {admin}", admin=admin)["token"]) as api:
+            assert api.get("/status").json()["mlflow_url"] == link
+
+
+def test_a_predictor_with_no_token_refuses_to_leave_loopback(tmp_path):
+    command = [*EVIDESK, "serve", "predictor", "--host", "0.0.0.0"]
+    result = subprocess.run(
+        command, env=clean_env(data_dir=tmp_path), capture_output=True, text=True, timeout=60
+    )
+
+    assert result.returncode == 1
+    assert "Set the same EVIDESK_PREDICTOR_TOKEN" in result.stderr
+
+
+def test_a_predictor_on_loopback_makes_its_own_token(tmp_path):
+    [port], env = free_ports(1), clean_env(data_dir=tmp_path)
+    url, file = f"http://127.0.0.1:{port}", tmp_path / "predictor.token"
+    subprocess.run([*EVIDESK, "migrate"], env=env, check=True)
+    with subprocess.Popen([*EVIDESK, "serve", "predictor", "--port", str(port)], env=env) as predictor:
+        try:
+            eventually(lambda: answers(url, "/healthz"))
+            scores = f"{url}/members/1/documents/1/scores"
+            for token, status in (("None", 401), (file.read_text(), 404)):
+                headers = {"Authorization": f"Bearer {token}"}
+                assert httpx.get(scores, headers=headers, trust_env=False).status_code == status
+        finally:
+            predictor.terminate()
+    assert file.stat().st_mode & 0o777 == 0o600

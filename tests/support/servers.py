@@ -180,12 +180,16 @@ class Redis(_Server):
 class Mlflow(_Server):
     """The lean server that `evidesk up` runs."""
 
+    SECRET = "only-for-tests"
+
     def url(self):
-        return f"http://{HOST}:{self.port}"
+        return f"http://{HOST}:{self.port}/{self.SECRET}"
 
     def _launch(self, **options):
         server = mlflow_server(self.folder / "mlflow", self.port)
-        return subprocess.Popen(server.command, env=os.environ | server.env, **options)
+        return subprocess.Popen(
+            server.command, env=os.environ | {"EVIDESK_MLFLOW_SECRET": self.SECRET}, **options
+        )
 
     def _answers(self):
         return answers(self.url(), "/health")

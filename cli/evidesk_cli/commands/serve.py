@@ -1,9 +1,11 @@
 import gc
 import os
+import secrets
 from socket import AF_INET, AF_INET6, create_server, socket
 from typing import Annotated
 
 import typer
+from filelock import FileLock
 
 from evidesk.errors import BadInputError
 from evidesk.logs import log_as_json
@@ -12,6 +14,7 @@ from evidesk_cli.local.supervisor import Child, Supervisor
 from evidesk_cli.services import QUEUES, Service, allow_more_open_files, give_way, reuse_memory, serve_command
 
 _PORTS = {Service.GATEWAY: 8000, Service.PREDICTOR: 8001}
+_LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _GRACE_SECONDS = 25
 # Longer than proxies and clients keep an idle connection, so that they are the ones to close it.
 _KEEP_ALIVE_SECONDS = 75
@@ -37,6 +40,13 @@ def serve(
     settings = load_settings()
     if queue and queue not in QUEUES.get(service, ()):
         raise BadInputError(f"The queues of {service} are: {', '.join(QUEUES.get(service, ())) or 'none'}.")
+    if service in _PORTS and not settings.predictor_token:
+        if service == Service.PREDICTOR and host not in _LOOPBACK:
+            raise BadInputError(
+                f"To listen on {host or 'every address'}, the predictor needs a secret. "
+                "Set the same EVIDESK_PREDICTOR_TOKEN for it and for the gateway."
+            )
+        settings = settings.model_copy(update={"predictor_token": _local_predictor_token(settings)})
     if service in QUEUES and not queue:
         return _supervise(service, host, metrics_port, {each: ["--queue", each] for each in QUEUES[service]})
     if processes > 1:
@@ -60,6 +70,19 @@ def serve(
         _work(settings, service, queue)
     else:
         _listen(settings, service, host, port or _PORTS[service], shared_port)
+
+
+def _local_predictor_token(settings: Settings) -> str:
+    """The secret of a gateway and a predictor that share a data folder. Whichever starts first makes it."""
+    from evidesk.storage.database import make_data_dir
+    from evidesk_cli.local.stack import write_private
+
+    make_data_dir(settings)
+    path = settings.data_dir / "predictor.token"
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists() or not path.read_text():
+            write_private(path, secrets.token_urlsafe(24))
+        return path.read_text()
 
 
 def _supervise(service: Service, host: str, metrics_port: int | None, options: dict[str, list[str]]) -> None:

@@ -40,8 +40,11 @@ def plan_stack(settings: Settings, port: int) -> Stack:
         addresses["broker_url"] = f"redis://:{password}@{HOST}:{redis_port}/0"
         children.append(_redis(redis, settings.data_dir, redis_port, password))
     if not settings.mlflow_url:
-        addresses["mlflow_url"] = f"http://{HOST}:{mlflow_port}"
-        children.append(mlflow_server(settings.data_dir / MLFLOW_DATABASE.parent, mlflow_port))
+        secret = secrets.token_hex(16)
+        addresses["mlflow_url"] = f"http://{HOST}:{mlflow_port}/{secret}"
+        mlflow = mlflow_server(settings.data_dir / MLFLOW_DATABASE.parent, mlflow_port)
+        mlflow.env = {"EVIDESK_MLFLOW_SECRET": secret}  # Other users can read a command line.
+        children.append(mlflow)
 
     env = {f"EVIDESK_{name.upper()}": value for name, value in addresses.items()}
     env["EVIDESK_DATA_DIR"] = str(settings.data_dir)
