@@ -3,8 +3,10 @@ from datetime import timedelta
 
 import pytest
 from sqlalchemy import select, update
+from typer.testing import CliRunner
 
 from evidesk.storage.tables import RememberedAnswer, Token, User, utc_now
+from evidesk_cli.commands import user as user_commands
 from evidesk_gateway.accounts.passwords import MOST_FOR_A_NAME
 
 PASSWORD = "a long pass phrase"
@@ -138,7 +140,7 @@ def test_a_fresh_sign_in_link_sets_a_forgotten_password_once(system, admin, chec
 
 
 @pytest.mark.parametrize("by_older_release", [False, True])
-def test_enabling_an_account_brings_back_its_tokens_but_no_login(system, admin, checker, by_older_release):
+def test_enabling_an_account_brings_back_no_token_or_login(system, admin, checker, by_older_release):
     browser = follow_link(system, admin, checker)
     code = admin.ok("POST", f"/users/{checker.id}/sign-in-link")["url"].rpartition("/")[2]
     admin.ok("PATCH", f"/users/{checker.id}", json={"disabled": False})
@@ -151,20 +153,72 @@ def test_enabling_an_account_brings_back_its_tokens_but_no_login(system, admin, 
         admin.ok("PATCH", f"/users/{checker.id}", json={"disabled": True})
     admin.ok("PATCH", f"/users/{checker.id}", json={"disabled": False})
 
-    assert (checker.get("/me").status_code, browser.get("/me").status_code) == (200, 401)
+    assert (checker.get("/me").status_code, browser.get("/me").status_code) == (401, 401)
     assert system.client().post("/login", json={"code": code}).status_code == 401
 
 
-def test_disabling_the_only_owner_hands_the_topic_to_an_editor(system, admin, checker):
-    viewer, editor = system.checker(), system.checker()
-    topic = checker.ok("POST", "/topics", json={"claim": "A claim"})["id"]
-    for member, role in [(viewer, "viewer"), (editor, "editor")]:
-        checker.ok("POST", f"/topics/{topic}/members", json={"name": member.name, "role": role})
+def test_only_the_right_password_learns_that_an_account_is_disabled(system, admin, checker):
+    admin.ok("PATCH", f"/users/{checker.id}", json={"password": PASSWORD, "disabled": True})
 
-    admin.ok("PATCH", f"/users/{checker.id}", json={"disabled": True})
+    browser, right = log_in(system, checker.name)
+    assert (right.status_code, browser.get("/me").status_code) == (401, 401)
+    assert right.json()["detail"] == "This account is disabled. An admin can enable it."
+    assert log_in(system, checker.name, "a wrong guess")[1].json()["detail"] == "Wrong name or password."
+    for way_in in ("tokens", "sign-in-link"):
+        assert admin.post(f"/users/{checker.id}/{way_in}", json={}).status_code == 409
 
-    assert [member.read(f"/topics/{topic}")["role"] for member in (viewer, editor)] == ["viewer", "owner"]
+    admin.ok("PATCH", f"/users/{checker.id}", json={"disabled": False})
+    assert log_in(system, checker.name)[1].status_code == 200
+
+
+def test_the_admin_is_asked_who_takes_over_from_an_only_owner(system, admin, checker):
+    topic, path = checker.topic(), f"/users/{checker.id}"
+    viewer, editor = checker.invite(topic, "viewer"), checker.invite(topic, "editor")
+    checker.topic()  # Has no teammate to ask about.
+
+    def roles():
+        return [each["role"] for each in viewer.read(f"/topics/{topic}/members")["items"]]
+
+    def disable(*heirs):
+        chosen = [{"story_id": team["story_id"], "user_id": heir.id} for heir in heirs]
+        return admin.patch(path, json={"disabled": True, "new_owners": chosen}).status_code
+
+    assert admin.patch(path, json={"disabled": True}).status_code == 409
+    [team] = admin.read(f"{path}/solely-owned-teams")["items"]
+    assert [each["name"] for each in team["members"]] == [viewer.name, editor.name]
+    assert viewer.get(f"{path}/solely-owned-teams").status_code == 403
+    assert [disable(admin), disable(viewer, editor)] == [422, 422]
+    assert checker.get("/me").status_code == 200
+
+    assert (disable(), checker.get("/me").status_code) == (200, 401)
+    assert roles() == ["owner", "viewer", "editor"]
+    assert [disable(editor), disable(editor)] == [200, 200]
+    assert roles() == ["owner", "viewer", "owner"]
     assert admin.get(f"/topics/{topic}").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("options", "typed", "disabled", "role"),
+    [
+        ([], "", False, "viewer"),
+        ([], "y\n\n", True, "viewer"),
+        ([], "y\n7\n1\n", True, "owner"),
+        (["--yes"], "", True, "viewer"),
+    ],
+)
+def test_the_command_asks_before_it_disables(system, checker, monkeypatch, options, typed, disabled, role):
+    monkeypatch.setattr(user_commands, "load_settings", lambda _: system.settings)
+    topic = checker.topic()
+    viewer = checker.invite(topic, "viewer")
+
+    CliRunner().invoke(user_commands.app, ["disable", checker.name, *options], input=typed)
+
+    owner, teammate = viewer.read(f"/topics/{topic}/members")["items"]
+    assert (owner["disabled"], teammate["role"]) == (disabled, role)
+    assert viewer.get(f"/topics/{topic}/history").status_code == 200
+    assert CliRunner().invoke(user_commands.app, ["enable", checker.name]).exit_code == 0
+    assert not viewer.read(f"/topics/{topic}/members")["items"][0]["disabled"]
+    assert checker.get("/me").status_code == (401 if disabled else 200)
 
 
 def test_a_member_sees_each_way_in_that_an_admin_made(system, admin, checker):

@@ -87,6 +87,7 @@ def test_an_admin_invites_someone_who_sets_a_password(new_checker):
         expect(page.get_by_text(outcome)).to_be_visible()
 
     click(admin.page, f"Disable: {name}")
+    admin.page.get_by_role("dialog").get_by_role("button", name="Disable").click()
     expect(admin.page.get_by_role("button", name=f"Enable: {name}")).to_be_visible()
     page.reload()
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()

@@ -12,6 +12,8 @@ from evidesk_cli.options import DataDir
 if TYPE_CHECKING:
     from sqlalchemy.orm import Session
 
+    from evidesk.storage.tables import Membership
+
 app = typer.Typer(help="Manage accounts, straight in the database.", no_args_is_help=True)
 
 
@@ -75,6 +77,48 @@ def password(name: str, data: DataDir = None) -> None:
         record_admin_action(session, user, None, "password")
         set_password(session, user, password_hash)
     print(f"The password of {name} is set.")
+
+
+@app.command()
+def disable(
+    name: str,
+    yes: Annotated[bool, typer.Option("--yes", help="Ask nothing, and make nobody an owner.")] = False,
+    data: DataDir = None,
+) -> None:
+    """Disable an account, and revoke its tokens. Asks who takes over each team that only it owns."""
+    from evidesk_gateway.accounts import disabling
+    from evidesk_gateway.accounts.service import user_named
+
+    with _transaction(data) as session:
+        teams = disabling.solely_owned_teams(session, user_named(session, name))
+    new_owners = {}
+    if not yes:
+        typer.confirm(f"Disable {name}? Their tokens and logins end for good.", abort=True)
+        new_owners = {story_id: heir for story_id, team in teams.items() if (heir := _ask_for_owner(team))}
+    with _transaction(data) as session:
+        disabling.disable(session, user_named(session, name), None, new_owners)
+    print(f"{name} is disabled.")
+
+
+@app.command()
+def enable(name: str, data: DataDir = None) -> None:
+    """Enable a disabled account. Its password works again, and its old tokens don't."""
+    from evidesk_gateway.accounts import disabling
+    from evidesk_gateway.accounts.service import user_named
+
+    with _transaction(data) as session:
+        disabling.enable(session, user_named(session, name))
+    print(f"{name} is enabled.")
+
+
+def _ask_for_owner(team: list["Membership"]) -> int | None:
+    print("They are the only owner of a team. Who takes over?\n  0  Nobody")
+    for number, place in enumerate(team, 1):
+        print(f"  {number}  {place.user.name} ({place.role})")
+    answers = {"0": None} | {str(number): place.user_id for number, place in enumerate(team, 1)}
+    while (answer := typer.prompt("Number", default="0")) not in answers:
+        print(f"Give a number from 0 to {len(team)}.")
+    return answers[answer]
 
 
 @contextmanager

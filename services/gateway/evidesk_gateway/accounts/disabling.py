@@ -1,32 +1,64 @@
 """Disabling and enabling an account."""
 
-from sqlalchemy import select
+from collections.abc import Mapping
+
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from evidesk.errors import BadInputError, ConflictError
 from evidesk.learning.revisions import lock_story
-from evidesk.storage.tables import Membership, User
-from evidesk_gateway.accounts.service import end_logins
+from evidesk.storage.tables import Membership, Token, User
 from evidesk_gateway.members.service import set_role, team_of
 
 
-def set_disabled(session: Session, user: User, disabled: bool, by: User) -> None:
-    # On enabling too, since release 0.1.0 kept a disabled account's logins.
-    if disabled or user.disabled:
-        end_logins(session, user)
-    user.disabled = disabled
-    if disabled:
-        _hand_over_stories(session, user, by)
+def disable(session: Session, user: User, by: User | None, new_owners: Mapping[int, int] | None) -> None:
+    """Revokes every token, login and link, and makes owners of those in `new_owners`, by story.
 
-
-def _hand_over_stories(session: Session, user: User, by: User) -> None:
-    """Where no other owner can sign in, the oldest editor's account takes over, or else the oldest viewer's.
-
-    Refusing instead would let a team keep an admin from shutting out a stolen account.
+    None means that the admin hasn't been asked yet. An empty answer is always accepted, so no team can keep
+    an admin from shutting out a stolen account.
     """
-    owned = select(Membership.story_id).filter_by(user_id=user.id, role="owner", active=True)
-    for story_id in session.scalars(owned.order_by(Membership.story_id)).all():
+    for story_id in _owned_stories(session, user):
         lock_story(session, story_id)
-        others = [place for place in team_of(session, story_id) if not place.user.disabled]
+    teams = solely_owned_teams(session, user)
+    if teams and new_owners is None and not user.disabled:
+        raise ConflictError(
+            f"{user.name} is the only owner of a team, and is not disabled yet. Send `new_owners` too, which "
+            f"may be empty. GET /users/{user.id}/solely-owned-teams lists who can take over."
+        )
+    for story_id, heir_id in sorted((new_owners or {}).items()):
+        heir = next((place.user for place in teams.get(story_id, []) if place.user_id == heir_id), None)
+        if heir:
+            set_role(session, story_id, by, heir, "owner")
+        elif not (user.disabled and _owns(session, heir_id, story_id)):  # A retry of a call that did arrive.
+            raise BadInputError(f"Account {heir_id} can't take over story {story_id} from {user.name}.")
+    user.disabled = True
+    session.execute(delete(Token).filter_by(user_id=user.id))
+
+
+def enable(session: Session, user: User) -> None:
+    if user.disabled:
+        # Releases up to 0.2.0 kept a disabled account's tokens.
+        session.execute(delete(Token).filter_by(user_id=user.id))
+        user.disabled = False
+
+
+def solely_owned_teams(session: Session, user: User) -> dict[int, list[Membership]]:
+    """By story, the teammates who can sign in, where there are some and none of them is an owner."""
+    teams = {}
+    for story_id in _owned_stories(session, user):
+        others = [
+            each for each in team_of(session, story_id) if each.user_id != user.id and not each.user.disabled
+        ]
         if others and not any(place.role == "owner" for place in others):
-            heir = min(others, key=lambda place: (place.role == "viewer", place.user_id))
-            set_role(session, story_id, by, heir.user, "owner")
+            teams[story_id] = others
+    return teams
+
+
+def _owned_stories(session: Session, user: User) -> list[int]:
+    owned = select(Membership.story_id).filter_by(user_id=user.id, role="owner", active=True)
+    return list(session.scalars(owned.order_by(Membership.story_id)))
+
+
+def _owns(session: Session, user_id: int, story_id: int) -> bool:
+    place = session.get(Membership, (story_id, user_id))
+    return place is not None and place.active and place.role == "owner"

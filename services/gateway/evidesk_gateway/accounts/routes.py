@@ -2,12 +2,12 @@ from fastapi import APIRouter, Request
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from evidesk.errors import ConflictError, NotFoundError
+from evidesk.errors import BadInputError, ConflictError, NotFoundError
 from evidesk.storage.tables import Token, User
 from evidesk.storage.tables.accounts import AdminAction
 from evidesk_gateway.accounts.admin_actions import record_admin_action
 from evidesk_gateway.accounts.callers import Admin, SignedIn
-from evidesk_gateway.accounts.disabling import set_disabled
+from evidesk_gateway.accounts.disabling import disable, enable, solely_owned_teams
 from evidesk_gateway.accounts.passwords import hash_password
 from evidesk_gateway.accounts.schemas import (
     Account,
@@ -18,6 +18,7 @@ from evidesk_gateway.accounts.schemas import (
     Link,
     NewAccount,
     NewToken,
+    SolelyOwnedTeam,
     TokenView,
     account,
 )
@@ -25,6 +26,7 @@ from evidesk_gateway.accounts.service import add_user, set_password
 from evidesk_gateway.accounts.tokens import issue_token, sign_in_link
 from evidesk_gateway.context import Gateway
 from evidesk_gateway.idempotency import Idempotent
+from evidesk_gateway.members.service import member_view
 from evidesk_gateway.schemas import Id, Page, Paging
 
 router = APIRouter(prefix="/users", tags=["accounts"])
@@ -56,22 +58,42 @@ def list_users(gateway: Gateway, _: Admin, window: Paging) -> Page[Account]:
 
 @router.patch("/{user_id}")
 def change_user(user_id: Id, body: AccountChange, gateway: Gateway, admin: Admin) -> Account:
-    """For admins. A disabled account keeps its labels, but its logins end and its tokens stop working.
+    """For admins. A disabled account keeps its labels and roles. Its tokens and logins end for good.
 
-    Where it was a team's only owner, a teammate becomes one.
+    Disabling a team's only owner gets a 409 unless `new_owners` is given.
     """
+    if body.new_owners and not body.disabled:
+        raise BadInputError("`new_owners` goes only with `disabled: true`.")
+    heirs = None if body.new_owners is None else {each.story_id: each.user_id for each in body.new_owners}
+    if len(heirs or ()) < len(body.new_owners or ()):
+        raise BadInputError("`new_owners` names a story twice.")
     password_hash = hash_password(body.password) if body.password is not None else None
     with gateway.database.write() as session:
         user = _managed(session, admin, user_id)
         if user.id == admin.id and (body.admin is False or body.disabled):
             raise ConflictError("You can't disable or demote yourself. Another admin can.")
         user.admin = user.admin if body.admin is None else body.admin
-        if body.disabled is not None:
-            set_disabled(session, user, body.disabled, admin)
+        if body.disabled:
+            disable(session, user, admin, heirs)
+        elif body.disabled is False:
+            enable(session, user)
         if password_hash:
             set_password(session, user, password_hash)
             record_admin_action(session, user, admin, "password")
         return account(user)
+
+
+@router.get("/{user_id}/solely-owned-teams")
+def list_solely_owned_teams(user_id: Id, gateway: Gateway, admin: Admin) -> Page[SolelyOwnedTeam]:
+    """For admins. The teams that have no owner while this account is disabled."""
+    with gateway.database.read() as session:
+        teams = solely_owned_teams(session, _managed(session, admin, user_id))
+        return Page(
+            items=[
+                SolelyOwnedTeam(story_id=story_id, members=[member_view(place) for place in places])
+                for story_id, places in teams.items()
+            ]
+        )
 
 
 @router.post("/{user_id}/sign-in-link", status_code=201)

@@ -5,7 +5,8 @@ from pydantic import Field, StringConstraints
 
 from evidesk.storage.tables import User
 from evidesk.storage.tables.accounts import AdminActionKind
-from evidesk_gateway.schemas import Body, Line, View
+from evidesk_gateway.members.schemas import MemberView
+from evidesk_gateway.schemas import LARGEST_ID, Body, Line, View
 
 Password = Annotated[str, StringConstraints(max_length=1_000)]
 
@@ -31,10 +32,25 @@ class CreatedAccount(Account):
     token: str
 
 
+class SolelyOwnedTeam(View):
+    """An admin learns who is on it, but nothing of its work."""
+
+    story_id: int
+    members: list[MemberView] = Field(description="Those who can take over.")
+
+
+class NewOwner(Body):
+    story_id: int = Field(ge=0, le=LARGEST_ID)
+    user_id: int = Field(ge=0, le=LARGEST_ID)
+
+
 class AccountChange(Body):
     admin: bool | None = None
     disabled: bool | None = None
     password: Password | None = None
+    new_owners: list[NewOwner] | None = Field(
+        None, description="With `disabled: true`. A team that is left out keeps its disabled owner."
+    )
 
 
 class Link(View):

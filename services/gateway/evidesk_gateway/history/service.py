@@ -45,7 +45,7 @@ def record(
 
 
 def record_for_story(
-    session: Session, story_id: int, user_id: int, kind: str, before: State = None, after: State = None
+    session: Session, story_id: int, user_id: int | None, kind: str, before: State = None, after: State = None
 ) -> None:
     """Adds an entry to each of the story's topics."""
     for topic_id in session.scalars(select(Topic.id).filter_by(story_id=story_id)).all():

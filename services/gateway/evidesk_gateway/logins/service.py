@@ -1,6 +1,7 @@
 from fastapi import Request, Response
 from sqlalchemy.orm import Session
 
+from evidesk.errors import NotSignedInError
 from evidesk.storage.tables import User
 from evidesk_gateway.accounts.callers import cookie_name, login_secret
 from evidesk_gateway.accounts.passwords import count_attempt, forgive_attempt, password_matches
@@ -14,10 +15,13 @@ def check_password(gateway: Context, request: Request, name: str, password: str)
     count_attempt(gateway.database, folded(name), address)
     with gateway.database.read() as session:
         user = find_user(session, name)
-    if not password_matches(user.password_hash if user and not user.disabled else None, password):
+    if not password_matches(user.password_hash if user else None, password):
         return None
     with gateway.database.write() as session:
         forgive_attempt(session, folded(name), address)
+    # Only after the password, so that a stranger learns nothing about the account.
+    if user and user.disabled:
+        raise NotSignedInError("This account is disabled. An admin can enable it.")
     return user
 
 

@@ -18,7 +18,13 @@ def team_of(session: Session, story_id: int) -> list[Membership]:
 
 
 def set_role(
-    session: Session, story_id: int, by: User, user: User, role: Role | None, *, change_role: bool = True
+    session: Session,
+    story_id: int,
+    by: User | None,
+    user: User,
+    role: Role | None,
+    *,
+    change_role: bool = True,
 ) -> Membership:
     """Adds someone or changes their role. With no role, it takes them off the team."""
     lock_story(session, story_id)
@@ -35,7 +41,7 @@ def set_role(
     if role != before:
         add_members(session, story_id)
         states = [each and {"name": user.name, "role": each} for each in (before, role)]
-        record_for_story(session, story_id, by.id, "team", *states)
+        record_for_story(session, story_id, by.id if by else None, "team", *states)
     if role is None:
         announce(session, "access_lost", story_id=story_id, user_id=user.id)
     return place

@@ -176,6 +176,7 @@ declare namespace Api {
   /** What `list(path)` gives an array of. */
   type Item<Path> =
     Path extends "/users" ? Account
+    : Path extends `/users/${number}/solely-owned-teams` ? { story_id: number; members: { user_id: number; name: string; role: string }[] }
     : Path extends "/topics" ? TopicView
     : Path extends `/topics/${number}/documents` ? Summary
     : Path extends `/documents/${number}/labels` ? LabelView

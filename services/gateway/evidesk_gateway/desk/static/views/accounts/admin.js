@@ -2,7 +2,7 @@ import { get, list, patch, post } from "../../core/api.js";
 import { session } from "../../core/session.js";
 import { ask, inform, reveal } from "../../ui/dialogs.js";
 import { action, external, facts, h, live, section, tag } from "../../ui/dom.js";
-import { checkbox, form, input, submitButton } from "../../ui/forms.js";
+import { checkbox, choice, form, input, submitButton } from "../../ui/forms.js";
 import { toast } from "../../ui/toast.js";
 import { tokensOf } from "./tokens.js";
 
@@ -52,8 +52,19 @@ function accountRow(user, reload) {
       (fields) => change(fields).then(() => toast("Password saved.")),
     );
   async function disable() {
-    await change({ disabled: true });
-    toast(`${user.name} is signed out. In each team that had no other owner, a teammate is now one.`);
+    const teams = await list(`/users/${user.id}/solely-owned-teams`);
+    const save = (chosen) => change({
+      disabled: true,
+      new_owners: Object.entries(chosen).filter(([, heir]) => heir).map(([story, heir]) => ({ story_id: Number(story), user_id: Number(heir) })),
+    });
+    await ask(`Disable ${user.name}?`, [
+      h("p", "They are signed out, and their API tokens are revoked for good. Their work stays."),
+      teams.length > 0 && h("p", "They are the only owner of each team below. Until it has another, nobody can change who is on it."),
+      teams.map(({ story_id, members }, index) => choice(`New owner of team ${index + 1}`, String(story_id), [
+        { value: "", label: "Nobody" },
+        ...members.map(({ user_id, name, role }) => ({ value: String(user_id), label: `${name} (${role})` })),
+      ], "")),
+    ], save, "Disable");
   }
   const isOther = user.id !== session.account?.id;
   return h("li",
