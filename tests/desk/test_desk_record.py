@@ -203,3 +203,29 @@ def test_checkers_agree_only_on_what_two_of_them_have_judged(checker, new_checke
     colleague.api.put(f"/documents/{document}/labels/1", json={"evidence": True, "stance": "contradicts"})
 
     expect(page.get_by_text("The checkers agree on the 1 passage")).to_be_visible()
+
+
+def test_a_returned_correction_keeps_its_text_and_can_be_dropped(checker, new_checker):
+    editor, page = new_checker(), checker.page
+    topic, document = open_board(checker)
+    path = f"/topics/{topic}"
+    checker.api.post(f"{path}/members", json={"name": editor.name})
+    checker.api.put(f"{path}/verdict", json={"rating": "False"})
+    checker.api.patch(path, json={"claim": "Arrivals fell 43 percent"})
+    editor.api.put(f"{path}/verdict", json={"rating": "False"})
+    checker.api.post(f"{path}/reviews", json={"action": "submit"})
+    editor.api.post(f"{path}/reviews", json={"action": "approve"})
+    checker.api.post(f"/documents/{document}/finish")
+    checker.api.post(f"{path}/reviews", json={"action": "submit", "comment": "A typo."})
+    editor.api.post(f"{path}/reviews", json={"action": "return", "comment": "No need."})
+    verdict = page.locator(".verdict")
+    expect(verdict).to_contain_text("Returned to you")
+    expect(verdict).to_contain_text(f"Confirmed by {editor.name}")
+
+    click(page, "Submit a correction")
+    expect(page.get_by_label("What was wrong in edition 1?")).to_have_value("A typo.")
+    page.keyboard.press("Escape")
+    click(page, "Drop the correction")
+
+    expect(verdict).not_to_contain_text("Returned to you")
+    assert checker.get(path)["status"] == "approved"

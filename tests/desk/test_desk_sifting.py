@@ -59,3 +59,21 @@ def test_an_adaptive_topic_is_offered_scout_which_folds_repeats(checker):
     expect(best.locator("ol").first).to_contain_text("match")
     expect(best).not_to_contain_text("likely")
     expect(page.get_by_role("button", name="Use scout")).to_have_count(0)
+
+
+def test_sifting_after_a_rewording_confirms_an_outdated_label_and_keeps_its_note(checker):
+    topic, [document] = checker.new_topic(CLAIM, REPORT)
+    label = {"evidence": True, "stance": "supports", "note": "Ring the port"}
+    checker.api.put(f"/documents/{document}/labels/1", json=label).raise_for_status()
+    checker.api.post(f"/documents/{document}/finish").raise_for_status()
+    checker.api.patch(f"/topics/{topic}", json={"claim": "Arrivals were down 12% in 2019"}).raise_for_status()
+    eventually(lambda: not checker.get(f"/topics/{topic}/sift")["stale"])
+    page = checker.page
+    checker.visit(f"/topics/{topic}/sift")
+    expect(page.locator(".around [aria-current]")).to_contain_text("twelve per cent")
+
+    press(page, "s")
+
+    expect(page.get_by_role("heading", name="1 found in 1 sentence judged")).to_be_visible()
+    [stored] = checker.get(f"/documents/{document}/labels")["items"]
+    assert (stored["outdated"], stored["note"]) == (False, "Ring the port")
