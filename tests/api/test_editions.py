@@ -183,6 +183,9 @@ def test_claim_review_follows_schema_org(checker, topic, document):
         "@type": "Rating",
         "alternateName": "True",
         "ratingExplanation": "See the count.",
+        "ratingValue": 4,
+        "bestRating": 4,
+        "worstRating": 1,
     }
     assert review["itemReviewed"] == {
         "@type": "Claim",
@@ -208,7 +211,8 @@ def test_an_owner_shares_an_edition_and_with_it_its_corrections(system, checker,
     checker.ok("PATCH", f"{path}/1", json={"shared": True})
     approve(checker, editor, topic, comment="A typo.")
 
-    assert (files(outsider, topic, 2), listed()) == (files(checker, topic, 2), [2])
+    assert all("A typo." in file for file in files(outsider, topic, 2).values())
+    assert listed() == [2]
     assert {outsider.get(f"/topics/{topic}{rest}").status_code for rest in ("", "/history", "/editions")} == {
         404
     }
@@ -226,7 +230,8 @@ def test_an_edition_in_a_story_names_only_the_sources_that_it_quotes(checker):
 
     edition = files(checker, topic, 1)
 
-    assert all("Bulletin" in file and "whistleblower" not in file for file in edition.values())
+    assert all("Bulletin" in edition[format] for format in ("html", "md", "json"))
+    assert not any("whistleblower" in file for file in edition.values())
     assert "not listed: 1." in edition["md"]
 
 

@@ -1,15 +1,25 @@
-"""No answer tells a checker anything about another team's story or sources.
+"""No answer tells a checker anything about another team's story or sources, or of another's notes.
 
 The routes come from the OpenAPI schema, so a new one is covered as soon as it exists.
 """
 
+import io
 import re
-from itertools import product
+import zipfile
+from collections import defaultdict
+from contextlib import ExitStack, contextmanager
+from itertools import product, takewhile
 
+import httpx
 import pytest
+from sqlalchemy import select
 
 from evidesk.jobs.queue import Kind
+from evidesk.learning.predictor_schemas import Hit
+from evidesk.storage.tables import Topic
+from evidesk_gateway.app import create_app
 from tests.api.test_access import BODIES, operations
+from tests.support.live import listening
 from tests.support.stories import Story
 from tests.support.system import CLAIM, REPORT
 
@@ -93,8 +103,16 @@ def test_their_ids_are_answered_as_ids_that_never_existed(system, theirs, outsid
     assert compared > 80
 
 
+def readable_text(answer):
+    """A workbook or a Word file is a ZIP, in which no word could be found."""
+    if not answer.content.startswith(b"PK"):
+        return f"{answer.headers} {answer.text}"
+    with zipfile.ZipFile(io.BytesIO(answer.content)) as archive:
+        return " ".join(archive.read(name).decode(errors="replace") for name in archive.namelist())
+
+
 def everything_readable(system, checker, ids):
-    """The answer to each GET, in each format and manner of searching that it offers."""
+    """The answer to each GET, in each format, scope and manner of searching that it offers."""
     for method, path, name in operations(system):
         schema = schema_of(system, method, path)
         if method == "GET" and schema and "text/event-stream" not in str(schema["responses"]):
@@ -107,7 +125,155 @@ def everything_readable(system, checker, ids):
                 params = {"q": "arrivals", "claim": CLAIM, **dict(zip(choices, chosen, strict=True))}
                 answer = checker.get(path.format_map(PLAIN | ids), params=params)
                 assert answer.status_code < 500, name
-                yield (name, params.get("by")), answer.text
+                assert answer.status_code != 422, f"Give {name} the arguments that it needs: {answer.text}"
+                yield (name, params.get("by")), readable_text(answer)
+
+
+ROLES = ("owner", "editor", "viewer", "removed", "outsider", "admin")
+MARKER = re.compile(r"zz([a-z]+)zz")
+
+
+def plant_markers(system, people):
+    """Shares an edition of a claim that has a marker in every private place.
+
+    Gives its ids, and the markers that the whole team may read.
+    """
+    owner, planted = people["owner"], set()
+
+    def marker(place):
+        planted.add(place)
+        return f"zz{place}zz"
+
+    def add(place, **details):
+        sentences = [
+            f"Arrivals, {marker(place + 'neighbour')}.",
+            f"Arrivals fell, {marker(place + 'quote')}.",
+        ]
+        return story.add(sentences, title=marker(place + "title"), **details)
+
+    story = Story(owner, marker("story"))
+    for role in ("editor", "viewer", "removed"):
+        story.post("/members", name=people[role].name, role="editor")
+    sources = {place: add(place) for place in ("open", "withdrawn", "unquoted", "outdated")}
+    sources["secret"] = add(
+        "secret",
+        author=marker("author"),
+        publisher=marker("publisher"),
+        url=f"https://example.org/{marker('url')}",
+        archive_url=f"https://example.org/{marker('archive')}",
+    )
+    file = (
+        f"{marker('filename')}.txt",
+        f"Arrivals rose.\n\nArrivals sank, {marker('uploadquote')}.".encode(),
+    )
+    sources["upload"] = owner.ok("POST", f"{story.path}/documents", files={"file": file})["items"][0]["id"]
+    system.work(Kind.EXTRACT)
+    story.draft(f"{CLAIM}, says {marker('draft')}.")
+    story.claim(f"{CLAIM}, says {marker('otherclaim')}.")
+    topic = story.claim(f"{CLAIM}, says {marker('oldwording')}.")
+    by_source = story.documents(topic)
+    documents = {place: by_source[source] for place, source in sources.items()}
+    owner.label(documents["outdated"], 1, stance="supports")
+    owner.ok("PATCH", f"/topics/{topic}", json={"claim": f"{CLAIM}, says {marker('claim')}."})
+    for role in ROLES[:4]:
+        people[role].label(documents["open"], 1, stance="supports", note=f"zznote{role}zz")
+    for place in ("withdrawn", "secret", "upload"):
+        owner.label(documents[place], 1, stance="supports")
+    owner.ok("PATCH", f"{story.path}/members/{people['viewer'].id}", json={"role": "viewer"})
+    owner.ok("POST", f"/documents/{documents['withdrawn']}/withdraw", json={"reason": marker("reason")})
+    comment = {"index": 1, "text": marker("comment")}
+    comment_id = owner.ok("POST", f"/documents/{documents['open']}/comments", json=comment)["id"]
+    owner.ok("PATCH", f"/topics/{topic}/me", json={"conclusion": marker("conclusion")})
+    owner.ok("PUT", f"/topics/{topic}/verdict", json={"rating": "True", "summary": marker("verdict")})
+    for role, action in ("owner", "submit"), ("editor", "approve"):
+        people[role].ok(
+            "POST", f"/topics/{topic}/reviews", json={"action": action, "comment": marker(action)}
+        )
+    owner.ok("PATCH", f"/topics/{topic}/editions/1", json={"shared": True})
+    secrecy = {"confidential": True, "public_description": marker("description")}
+    owner.ok("PATCH", f"/documents/{documents['secret']}", json=secrecy)
+    owner.ok("DELETE", f"{story.path}/members/{people['removed'].id}")
+    system.work()
+    ids = {"story_id": story.id, "topic_id": topic, "comment_id": comment_id}
+    ids |= {"source_id": sources["open"], "document_id": documents["open"]}
+    return ids, planted
+
+
+@pytest.mark.slow
+def test_each_role_finds_only_its_own_markers(system):
+    people = {role: system.checker(admin=role == "admin") for role in ROLES}
+    replica = create_app(system.settings)
+    with listening(replica) as port, ExitStack() as stack:
+        streams = {role: stack.enter_context(event_lines(port, each)) for role, each in people.items()}
+        ids, planted = plant_markers(system, people)
+        heard = {role: heard_so_far(streams[role], each) for role, each in people.items()}
+    replica.state.context.database.close()
+    shared = {"claim", "verdict", "openquote", "opentitle", "secretquote", "description", "uploadquote"}
+
+    for role, person in people.items():
+        found = defaultdict(set)
+        for (name, _), text in everything_readable(system, person, ids):
+            for place in MARKER.findall(text):
+                found[place].add(name)
+
+        # Equal, and not only a subset, so that a marker that nobody can find fails the test too.
+        expected = planted | {f"note{role}"} if role in ROLES[:3] else shared
+        assert set(found) == expected, (role, {place: found.get(place) for place in expected ^ set(found)})
+        assert not found[f"note{role}"] & {"export", "get_story_report", "get_edition"}
+        assert not MARKER.search(heard[role])
+        assert (f'"topic_id":{ids["topic_id"]},' in heard[role]) == (role in ROLES[:4])
+
+
+@contextmanager
+def event_lines(port, person):
+    url, headers = f"http://127.0.0.1:{port}/api/v1/events", {"Authorization": f"Bearer {person.token}"}
+    with httpx.stream("GET", url, headers=headers, timeout=60, trust_env=False) as stream:
+        lines = stream.iter_lines()
+        assert "event: ready" in lines
+        yield lines
+
+
+def heard_so_far(lines, person):
+    """Events come in order, so one of the person's own marks the end."""
+    end = f'"topic_id":{person.topic("The end")},'
+    return " ".join(takewhile(lambda line: end not in line, lines))
+
+
+@pytest.mark.parametrize("route", ["report", "checklist"])
+def test_a_claim_that_moves_during_a_request_shows_nothing_of_its_new_story(
+    system, checker, route, monkeypatch
+):
+    story, other = Story(checker), Story(checker, SECRET)
+    viewer = story.invite("viewer")
+    story.add(REPORT)
+    other.add([f"Arrivals fell, {SECRET}."], title=SECRET)
+    topic = story.claim(CLAIM)
+
+    def move_then_rank(asked, rank=system.predictor.rankings):
+        other.post(f"/claims/{topic}/move")
+        [document] = [
+            each
+            for each in other.documents(topic).values()
+            if SECRET in checker.get(f"/documents/{each}").text
+        ]
+        hit = Hit(document_id=document, index=0, score=0.9)
+        return {id_: each.model_copy(update={"best": [hit]}) for id_, each in rank(asked).items()}
+
+    monkeypatch.setattr(system.predictor, "rankings", move_then_rank)
+    answer = viewer.get(f"{story.path}/{route}")
+
+    assert answer.status_code == 200
+    assert SECRET not in answer.text
+    assert viewer.get(f"/topics/{topic}").status_code == 404
+
+
+def test_a_read_sees_nothing_that_was_written_after_its_first_statement(system, checker):
+    topic = checker.topic()
+    claim = select(Topic.claim).filter_by(id=topic)
+    with system.database.read() as session:
+        assert session.scalar(claim) == CLAIM
+        checker.ok("PATCH", f"/topics/{topic}", json={"claim": SECRET})
+        assert session.scalar(claim) == CLAIM
 
 
 @pytest.mark.slow

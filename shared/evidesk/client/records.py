@@ -109,6 +109,9 @@ class DocumentSummary(Record):
     """`fetched`, `uploaded`, `pasted` or `unknown`."""
     added_by: str | None = None
     archive_url: str | None = None
+    confidential: bool = False
+    public_description: str | None = None
+    """What stands for a confidential source outside the team."""
     withdrawn: str | None = None
     """Why it was withdrawn."""
 

@@ -60,11 +60,16 @@ class ReviewCalls(Calls):
         return self._all(records.Edition, self.request("GET", f"/topics/{topic_id:d}/editions"))
 
     def edition(
-        self, topic_id: int, number: int, *, format: Literal["html", "md", "json", "claimreview"] = "html"
+        self,
+        topic_id: int,
+        number: int,
+        *,
+        format: Literal["html", "md", "json", "claimreview"] = "html",
+        as_shared: bool = False,
     ) -> bytes:
-        """An edition, as a file's content. The first is number 1."""
+        """An edition, as a file's content. The first is number 1. `as_shared` gives what outsiders get."""
         path = f"{PREFIX}/topics/{topic_id:d}/editions/{number:d}"
-        return self._connection.send("GET", path, query={"format": format}).content
+        return self._connection.send("GET", path, query={"format": format, "as_shared": as_shared}).content
 
     def share_edition(self, topic_id: int, number: int, *, shared: bool = True) -> records.Edition:
         """For owners. Shows it, and its corrections, to everyone with an account."""

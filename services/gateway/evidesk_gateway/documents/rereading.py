@@ -16,7 +16,7 @@ from evidesk_gateway.documents.service import retry
 
 _KEPT = (
     "story_id origin adder_id title author publisher date url fetched_from archive_url filename form sha256 "
-    "retrieved_at"
+    "retrieved_at confidential public_description"
 )
 
 

@@ -7,16 +7,17 @@ from sqlalchemy import select
 from evidesk.errors import BadInputError, NotFoundError
 from evidesk.sources import NewSource
 from evidesk.storage.tables import Document, Original
-from evidesk_gateway.access import document_access, membership
+from evidesk_gateway.access import document_access, membership, require_role
 from evidesk_gateway.accounts.callers import SignedIn
 from evidesk_gateway.context import Gateway
 from evidesk_gateway.documents import adding, removal, rereading, service
+from evidesk_gateway.documents.confidential import mark
 from evidesk_gateway.documents.schemas import (
     Added,
     CompactDocument,
-    Details,
     DocumentView,
     LeftBehind,
+    SourceChange,
     Summary,
 )
 from evidesk_gateway.documents.text import compact_view, spelled_out
@@ -24,6 +25,7 @@ from evidesk_gateway.documents.uploads import FORM_BODY, JSON_BODY, read_files, 
 from evidesk_gateway.downloads import content_disposition
 from evidesk_gateway.idempotency import Idempotent
 from evidesk_gateway.schemas import Id, Page, Paging
+from evidesk_gateway.topics.locks import locked_topic
 
 router = APIRouter(tags=["documents"])
 
@@ -112,10 +114,20 @@ def get_compact_document(document_id: Id, gateway: Gateway, user: SignedIn) -> C
 
 
 @router.patch("/documents/{document_id}")
-def change_details(document_id: Id, body: Details, gateway: Gateway, user: SignedIn) -> Summary:
+def change_details(document_id: Id, body: SourceChange, gateway: Gateway, user: SignedIn) -> Summary:
+    """Any editor can make a source confidential, and only an owner can undo that."""
     with gateway.database.write() as session:
         member, document = document_access(session, user, document_id, "editor")
-        service.change_details(session, document.source, user, body.model_dump(exclude_unset=True))
+        details = body.model_dump(exclude_unset=True)
+        if {"confidential", "public_description"} & details.keys():
+            member = locked_topic(session, user, document.topic_id, "editor")
+            source = document_access(session, user, document_id)[1].source
+            confidential = details.pop("confidential", source.confidential)
+            if source.confidential and not confidential:
+                require_role(member.role, "owner")
+            description = details.pop("public_description", source.public_description)
+            mark(session, source, user, confidential=confidential, description=description)
+        service.change_details(session, document.source, user, details)
         return service.summaries(session, member, [document])[0]
 
 

@@ -20,6 +20,11 @@ class Details(Body):
     archive_url: Url | None = None
 
 
+class SourceChange(Details):
+    confidential: bool = False
+    public_description: Line | None = None
+
+
 class NewDocument(Details):
     """Give `text`, `sentences` or `url`. Beside either of the first two, `url` is only cited, not fetched."""
 
@@ -64,6 +69,8 @@ class Summary(View):
     date: str | None
     url: str | None
     archive_url: str | None
+    confidential: bool = Field(default=False, description="Outside the team, nothing identifies it.")
+    public_description: str | None = Field(default=None, description="What stands for it there.")
     origin: Origin = Field(description="`unknown` for a source that release 0.1.0 stored.")
     fetched_from: str | None = Field(
         description="Where it was downloaded from, even if `url` was edited since."

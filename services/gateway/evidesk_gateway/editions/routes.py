@@ -2,13 +2,13 @@ from fastapi import APIRouter, Response
 from sqlalchemy import exists, select
 from sqlalchemy.orm import aliased
 
-from evidesk.errors import NotFoundError
 from evidesk.storage.tables.record import Edition, EditionFile, EditionFormat
 from evidesk_gateway.access import membership
 from evidesk_gateway.accounts.callers import SignedIn
 from evidesk_gateway.context import Gateway
 from evidesk_gateway.downloads import content_disposition
 from evidesk_gateway.editions import service
+from evidesk_gateway.editions.freezing import shared_file
 from evidesk_gateway.editions.schemas import EditionView, Sharing
 from evidesk_gateway.evidence.reports import file_stem
 from evidesk_gateway.reviews.roles import on_topic
@@ -49,17 +49,26 @@ def list_editions(topic_id: Id, gateway: Gateway, user: SignedIn) -> Page[Editio
     responses={200: {"content": {media_type: {} for media_type, _ in _FILES.values()}}},
 )
 def get_edition(
-    topic_id: Id, number: Id, gateway: Gateway, user: SignedIn, format: EditionFormat = "html"
+    topic_id: Id,
+    number: Id,
+    gateway: Gateway,
+    user: SignedIn,
+    format: EditionFormat = "html",
+    as_shared: bool = False,
 ) -> Response:
-    """The same bytes every time. A shared edition needs no place on the team."""
+    """Its team gets the same bytes every time.
+
+    Once it is shared, others get its verdict, the quotes that stand, and their sources.
+    `as_shared` gives the team that same file.
+    """
     with gateway.database.read() as session:
         edition = service.readable_edition(session, user, topic_id, number)
-        file = session.get(EditionFile, (edition.id, format))
-    if file is None:
-        raise NotFoundError(f"Topic {topic_id} has just been deleted.")
+        is_whole = not as_shared and service.is_on_team(session, user, topic_id)
+        stored = session.get_one(EditionFile, (edition.id, format if is_whole else "json")).content
+    content = stored if is_whole else shared_file(edition, stored, format, gateway.settings)
     media_type, suffix = _FILES[format]
     name = f"{file_stem(edition.claim) or topic_id}-edition-{number}.{suffix}"
-    return Response(file.content, media_type=media_type, headers=content_disposition("attachment", name))
+    return Response(content, media_type=media_type, headers=content_disposition("attachment", name))
 
 
 @router.patch("/topics/{topic_id}/editions/{number}", dependencies=on_topic("owner"))

@@ -1,9 +1,10 @@
-from sqlalchemy import exists, func, or_, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from evidesk.errors import NotFoundError
-from evidesk.storage.tables import HistoryEntry, Member, User
+from evidesk.storage.tables import HistoryEntry, Member, Topic, User
 from evidesk.storage.tables.record import Edition, EditionFile
+from evidesk_gateway.documents.confidential import protect_editions
 from evidesk_gateway.editions.freezing import Frozen
 from evidesk_gateway.editions.schemas import EditionView
 from evidesk_gateway.history.service import record
@@ -23,14 +24,18 @@ def store_edition(session: Session, frozen: Frozen) -> None:
         EditionFile(edition_id=edition.id, format=format, content=content)
         for format, content in frozen.files.items()
     )
+    protect_editions(session, session.get_one(Topic, edition.topic_id).story_id)
+
+
+def is_on_team(session: Session, user: User, topic_id: int) -> bool:
+    own = select(Member.id).where(Member.topic_id == topic_id, Member.user_id == user.id, Member.active)
+    return session.scalar(own) is not None
 
 
 def readable_edition(session: Session, user: User, topic_id: int, number: int) -> Edition:
     """Finds an edition of one of the user's topics, or one that is shared with the newsroom."""
-    on_team = exists().where(Member.topic_id == topic_id, Member.user_id == user.id, Member.active)
-    wanted = select(Edition).filter_by(topic_id=topic_id, number=number)
-    edition = session.scalar(wanted.where(or_(Edition.shared, on_team)))
-    if edition is None:
+    edition = session.scalar(select(Edition).filter_by(topic_id=topic_id, number=number))
+    if edition is None or not (edition.shared or is_on_team(session, user, topic_id)):
         raise NotFoundError(f"There is no edition {number} of topic {topic_id}.")
     return edition
 

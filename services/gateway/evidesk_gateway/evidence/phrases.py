@@ -128,6 +128,12 @@ def details(source: SourceView, passage: Passage | None = None) -> str:
 
 
 def provenance(source: SourceView) -> str:
+    if source.confidential:
+        return "Confidential." if source.origin == "unknown" else f"Confidential. {_arrival(source)}"
+    return _arrival(source)
+
+
+def _arrival(source: SourceView) -> str:
     """How it came. Only what Evidesk fetched itself is known to be what its address served."""
     by = f" by {source.added_by}" if source.added_by else ""
     when = f" on {day(source.retrieved_at)}" if source.retrieved_at else ""

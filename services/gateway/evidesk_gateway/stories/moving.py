@@ -24,6 +24,7 @@ from evidesk.storage.tables.stories import Statement
 from evidesk_gateway.access import membership, story_access
 from evidesk_gateway.accounts.callers import SignedIn
 from evidesk_gateway.context import Gateway
+from evidesk_gateway.documents.confidential import pass_on, protect_editions
 from evidesk_gateway.documents.service import described, shown_title
 from evidesk_gateway.drafts.service import tie, verbatim_place
 from evidesk_gateway.history.service import record
@@ -145,6 +146,7 @@ def _move(session: Session, user: User, story_id: int, topic: Topic, twins: Twin
     topic.story = session.get_one(Story, story_id)
     add_members(session, story_id)
     _share_sources(session, user, story_id)
+    protect_editions(session, story_id)
     if home.title is None:
         session.execute(delete(Story).filter_by(id=home.id))
 
@@ -172,6 +174,7 @@ def _move_sources(session: Session, user: User, story_id: int, topic: Topic, twi
             if differing:
                 states = [{name: getattr(each, name) for name in differing} for each in (source, twin)]
                 record(session, topic.id, user.id, "source_details", states[0], states[1], document.id)
+            pass_on(session, source, twin, user)
             document.source = twin
         elif topic.story.title is None:
             source.source_key, source.story_id = free_key(session, story_id, source), story_id

@@ -10,6 +10,7 @@ from evidesk.learning.encoding import enqueue_source
 from evidesk.learning.revisions import lock_story
 from evidesk.storage.tables import Base, Document, Source, Topic, User
 from evidesk.storage.tables.record import Withdrawal
+from evidesk_gateway.documents.confidential import pass_on
 from evidesk_gateway.documents.schemas import Added
 from evidesk_gateway.documents.service import described, shown_title
 from evidesk_gateway.history.service import record_for_source
@@ -24,6 +25,7 @@ def reuse_source(session: Session, story_id: int, user: User, source: Source) ->
     if withdrawal := session.get(Withdrawal, source.id):
         raise ConflictError(f"This source was withdrawn: {withdrawal.reason}")
     if twin := next((each for each in twins_of(session, story_id, source) if each.status != "failed"), None):
+        pass_on(session, source, twin, user)
         return as_added(twin, duplicate=True)
     copy = copy_source(session, source, story_id)
     # The other team's names are not this team's to see.
