@@ -1,9 +1,11 @@
 import random
+from types import SimpleNamespace
 
 import pytest
 from bidi import get_display
 
 from evidesk.text.direction import balanced, isolated
+from evidesk_gateway.evidence import phrases
 
 CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
@@ -39,3 +41,10 @@ def test_only_controls_without_a_partner_are_dropped(text, expected):
 
 def test_left_to_right_text_gains_nothing():
     assert isolated("Café, 12%\nТекст 中文") == "Café, 12%\nТекст 中文"
+
+
+def test_a_reports_phrase_isolates_each_name_by_itself():
+    edition = SimpleNamespace(submitted_by="A\u202e", approved_by="B\u202c", own_work=False)
+    assert seen(isolated(phrases.approval(edition))) == "Submitted by A. Approved by B."
+    source = SimpleNamespace(author="דן", publisher=None, date="2019")
+    assert seen(isolated(phrases.details(source))) == "ןד, 2019"

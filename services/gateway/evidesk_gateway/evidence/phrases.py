@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from evidesk.text.direction import isolated
 from evidesk_gateway.editions.schemas import EditionView
 from evidesk_gateway.evidence.schemas import Board, Passage, Signed, SourceView, Vote
 from evidesk_gateway.reviews.schemas import VerdictView
@@ -41,8 +42,8 @@ def no_evidence(board: Board) -> str:
 
 
 def corrected(old: EditionView, new: EditionView) -> str:
-    claim = "" if old.claim == new.claim else f" “{old.claim}”"
-    return f"Edition {old.number} of {day(old.approved_at)} rated the claim{claim} as {old.rating}."
+    claim = "" if old.claim == new.claim else f" “{isolated(old.claim)}”"
+    return f"Edition {old.number} of {day(old.approved_at)} rated the claim{claim} as {isolated(old.rating)}."
 
 
 def heading(board: Board, editions: Sequence[EditionView]) -> str:
@@ -53,20 +54,20 @@ def heading(board: Board, editions: Sequence[EditionView]) -> str:
 
 
 def authorship(verdict: VerdictView) -> str:
-    confirmed = f", confirmed by {verdict.confirmed_by}" if verdict.confirmed_by else ""
-    return f"Written by {verdict.by}{confirmed}."
+    confirmed = f", confirmed by {isolated(verdict.confirmed_by)}" if verdict.confirmed_by else ""
+    return f"Written by {isolated(verdict.by)}{confirmed}."
 
 
 def approval(edition: EditionView) -> str:
     if edition.approved_by == edition.submitted_by:
-        return f"Approved by {edition.approved_by}, whose own work it is. Nobody else reviewed it."
+        return f"Approved by {isolated(edition.approved_by)}, whose own work it is. Nobody else reviewed it."
     own = ", who also wrote the verdict" if edition.own_work else ""
-    return f"Submitted by {edition.submitted_by}. Approved by {edition.approved_by}{own}."
+    return f"Submitted by {isolated(edition.submitted_by)}. Approved by {isolated(edition.approved_by)}{own}."
 
 
 def said(board: Board) -> str:
     """Who made the claim, and when."""
-    parts = [board.speaker and f"Speaker: {board.speaker}", board.date and f"Date: {board.date}"]
+    parts = [board.speaker and f"Speaker: {isolated(board.speaker)}", board.date and f"Date: {board.date}"]
     return " · ".join(filter(None, parts))
 
 
@@ -84,12 +85,12 @@ def unknown_past(board: Board) -> str:
 
 
 def outdated(work: Signed | VerdictView) -> str:
-    earlier = f" (“{work.made_for}”)" if work.made_for else ""
+    earlier = f" (“{isolated(work.made_for)}”)" if work.made_for else ""
     return f"Made for an earlier wording of the claim{earlier}, and not confirmed." if work.outdated else ""
 
 
 def rating(verdict: VerdictView) -> str:
-    return f"{verdict.rating}, for an earlier wording" if verdict.outdated else verdict.rating
+    return f"{isolated(verdict.rating)}, for an earlier wording" if verdict.outdated else verdict.rating
 
 
 def cautions(passage: Passage) -> list[str]:
@@ -102,7 +103,7 @@ def cautions(passage: Passage) -> list[str]:
 
 
 def name(work: Signed) -> str:
-    return f"{work.checker} (has left the team)" if work.left else work.checker
+    return isolated(work.checker) + (" (has left the team)" if work.left else "")
 
 
 def vote(vote: Vote) -> str:
@@ -122,9 +123,9 @@ def details(source: SourceView, passage: Passage | None = None) -> str:
         source.publisher,
         source.date,
         passage.place if passage else None,
-        speaker and f"said by {speaker}",
+        speaker and f"said by {isolated(speaker)}",
     ]
-    return ", ".join(filter(None, parts))
+    return ", ".join(isolated(part) for part in parts if part)
 
 
 def provenance(source: SourceView) -> str:
@@ -135,13 +136,17 @@ def provenance(source: SourceView) -> str:
 
 def _arrival(source: SourceView) -> str:
     """How it came. Only what Evidesk fetched itself is known to be what its address served."""
-    by = f" by {source.added_by}" if source.added_by else ""
+    by = f" by {isolated(source.added_by)}" if source.added_by else ""
     when = f" on {day(source.retrieved_at)}" if source.retrieved_at else ""
     if source.origin == "unknown":
         return f"Added{when}. How, and by whom, is unknown."
     if source.origin == "fetched":
         address = "its address" if source.fetched_from in (None, source.url) else source.fetched_from
-        return f"Fetched from {address}{when}. Added{by}." if when else f"Not fetched. Added{by}."
+        return (
+            f"Fetched from {isolated(address or '')}{when}. Added{by}."
+            if when
+            else f"Not fetched. Added{by}."
+        )
     unchecked = " Evidesk did not check it against its address." if source.url else ""
     return f"{source.origin.capitalize()}{by}{when}.{unchecked}"
 
@@ -151,20 +156,20 @@ def standing(source: SourceView) -> str:
     if source.withdrawn:
         return "Withdrawn"
     if source.status == "failed":
-        return f"Failed: {source.error}"
+        return f"Failed: {isolated(source.error or '')}"
     readers = {
         "Read": [name for name in source.finished_by if name not in source.finished_earlier_by],
         "Read for an earlier wording of the claim": source.finished_earlier_by,
         "Partly read": source.begun_by,
         "Set aside": source.set_aside_by,
     }
-    states = [f"{state} by {', '.join(names)}" for state, names in readers.items() if names]
+    states = [f"{state} by {', '.join(map(isolated, names))}" for state, names in readers.items() if names]
     return ". ".join(filter(None, [*(states or ["Unread"]), source.warning]))
 
 
 def withdrawal(source: SourceView) -> str:
     when = f" on {day(source.withdrawn_at)}" if source.withdrawn_at else ""
-    return f"Withdrawn by {source.withdrawn_by}{when}: {source.withdrawn}"
+    return f"Withdrawn by {isolated(source.withdrawn_by or '')}{when}: {isolated(source.withdrawn or '')}"
 
 
 def in_context(passage: Passage) -> tuple[str, str]:
