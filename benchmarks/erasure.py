@@ -1,4 +1,4 @@
-"""How long another writer waits for SQLite while a large story, or one of its parts, is removed and erased."""
+"""How long another writer waits for SQLite while a claim, a source and a large story are erased."""
 
 import multiprocessing
 import random

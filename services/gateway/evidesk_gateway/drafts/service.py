@@ -8,6 +8,7 @@ from evidesk.errors import ConflictError, NotFoundError, TooLargeError
 from evidesk.files.decoding import decode
 from evidesk.files.effort import is_quick
 from evidesk.files.filetypes import FileType, file_type
+from evidesk.jobs.erasure import enqueue_scrub
 from evidesk.jobs.queue import Kind, Priority, Queue, enqueue
 from evidesk.sources import NewSource
 from evidesk.storage.changes import announce
@@ -64,6 +65,8 @@ def drop_unread_drafts(session: Session, story_id: int) -> None:
     unread = delete(Draft).where(Draft.story_id == story_id, Draft.status != "ready")
     dropped = session.scalars(unread.returning(Draft.id)).all()
     session.execute(delete(Job).where(Job.kind == Kind.DRAFT, Job.target.in_(dropped)))
+    if dropped:
+        enqueue_scrub(session)
 
 
 def draft_view(draft: Draft) -> DraftView:
