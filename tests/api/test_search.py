@@ -4,6 +4,7 @@ from sqlalchemy import delete
 from evidesk.jobs.queue import Kind
 from evidesk.storage.tables import Vectors
 from evidesk.text.search_terms import search_terms
+from tests.support.stories import Story
 
 SENTENCES = [
     "Prices rose 12.0% that year.",
@@ -147,3 +148,21 @@ def test_a_topics_search_names_a_failed_source_and_leaves_out_a_withdrawn_one(ch
     answer = checker.read(f"/topics/{topic}/search", q="people")
 
     assert (answer["items"], [each["title"] for each in answer["not_indexed"]]) == ([], ["a.txt", "b.txt"])
+
+
+def test_a_hit_in_a_story_names_the_story_or_the_claims_that_it_was_accepted_for(checker):
+    story = Story(checker, "Transport")
+    source = story.add(["Ferries cost more.", "The ferries are old."])
+    dearer, cheaper, _ = (story.claim(each) for each in ("Fares rose", "Fares fell", "Buses are red"))
+    checker.label(story.documents(dearer)[source], 0, stance="supports")
+    checker.label(story.documents(cheaper)[source], 0, stance="contradicts")
+    checker.ok("PATCH", f"{story.path}/claims/{dearer}", json={"claim": "Fares doubled"})
+
+    items = checker.read("/search", q="ferries")["items"]
+
+    fields = ("kind", "index", "story", "topic_id", "claim", "stance", "made_for")
+    assert [tuple(each[name] for name in fields) for each in items] == [
+        ("quote", 0, "Transport", cheaper, "Fares fell", "contradicts", None),
+        ("quote", 0, "Transport", dearer, "Fares doubled", "supports", "Fares rose"),
+        ("source", 1, "Transport", None, None, None, None),
+    ]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from evidesk.jobs.queue import Kind
@@ -79,6 +81,98 @@ def test_a_copy_of_the_draft_is_no_evidence_for_it(system, story):
     report = story.checker.get(f"{story.path}/report").text
     assert "<mark>" not in report
     assert "is a copy of the draft" in report
+
+
+def copies(story):
+    return {each["id"]: (each["is_draft"], each["undecided"]) for each in story.read("/documents")["items"]}
+
+
+def test_a_copy_stays_a_copy_when_the_draft_is_revised(story):
+    copy = story.add([sentence["text"] for sentence in story.draft()["sentences"]])
+
+    story.draft(SPEECH.replace("12%", "21%").replace("400", "40"))
+
+    assert copies(story) == {copy: (True, False)}
+
+
+@pytest.mark.slow
+def test_a_source_that_contains_the_draft_is_no_evidence_until_a_checker_says_so(system, checker, story):
+    spoken = [f"MAYOR: {sentence['text']}" for sentence in story.draft()["sentences"]]
+    transcript, topic = story.add([*REPORT, *spoken, *OTHER]), story.claim("Our zoo has 400 penguins.")
+    system.work()
+
+    def seen():
+        item = story.checklist()[topic]
+        return copies(story)[transcript], item["undecided_sources"], bool(item["best"] or item["repeats"])
+
+    def answer(is_draft):
+        checker.ok("PUT", f"{story.path}/documents/{transcript}/copy", json={"is_draft": is_draft})
+        return seen()
+
+    assert seen() == ((False, True), 1, False)
+    assert "contains the draft" in checker.get(f"{story.path}/report").text
+    assert answer(False) == ((False, False), 0, True)
+    assert answer(True) == ((True, False), 0, False)
+    elsewhere = Story(checker)
+    reused = elsewhere.post("/reused-sources", source_id=transcript)["id"]
+    assert copies(elsewhere) == {reused: (False, False)}
+
+
+@pytest.mark.slow
+def test_a_verdict_outranks_the_labels_until_its_words_change(checker, story):
+    story.draft()
+    source, topic = story.add(REPORT), story.claim(CLAIM, 1)
+    checker.label(story.documents(topic)[source], 1, stance="supports")
+    checker.ok("PUT", f"/topics/{topic}/verdict", json={"rating": "False"})
+
+    def report(format="md"):
+        text = checker.get(f"{story.path}/report", params={"format": format}).text
+        return re.sub("[\u2066-\u2069]|</?bdi>", "", text)
+
+    assert story.checklist()[topic]["verdict"]["rating"] == "False"
+    assert "- Verdict: False: 1" in report()
+    for text in report(), report("html"):
+        assert "1: False" in text
+        assert "Supported" not in text and "1: supported" not in text
+    story.draft(SPEECH.replace("12%", "21%"))
+    assert "1: changed" in report()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("claim", ["The harbour is over a century old", "The harbour opened in 1911."])
+def test_nothing_is_supported_until_someone_has_checked_the_drafts_words(checker, story, claim):
+    story.draft()
+    source, topic = story.add(REPORT), story.claim(claim, 3)
+    document = story.documents(topic)[source]
+    checker.label(document, 0, stance="supports")
+    checker.ok("PUT", f"/topics/{topic}/verdict", json={"rating": "True"})
+
+    def tie(sentence, claim=claim):
+        statement = {"draft_id": story.read("/draft")["id"], "sentence": sentence}
+        checker.ok("PATCH", f"{story.path}/claims/{topic}", json={"claim": claim, "statement": statement})
+        item = story.checklist()[topic]
+        return item["state"], item["verdict"]["outdated"]
+
+    assert tie(3) == ("supported", False)
+    assert tie(4) == ("unread", True)
+    assert tie(3) == ("supported", False)
+    story.draft(SPEECH.replace("1911", "2011"))
+    assert tie(3) == tie(3, "It is new") == tie(3) == ("unread", True)
+    checker.label(document, 0, stance="contradicts")
+    assert tie(3) == ("contradicted", True)
+
+
+@pytest.mark.slow
+def test_a_first_tie_or_a_tie_to_a_twin_sentence_is_checked_again(checker, story):
+    story.draft("Paris\n\nArrivals rose 12%.\n\nRome\n\nArrivals rose 12%.")
+    source, topics = story.add(REPORT), [story.claim("Arrivals rose 12%."), story.claim("The harbour is old")]
+    statement = {"draft_id": story.read("/draft")["id"], "sentence": 3}
+
+    for topic in topics:
+        checker.label(story.documents(topic)[source], 0, stance="supports")
+        checker.ok("PATCH", f"{story.path}/claims/{topic}", json={"statement": statement})
+
+    assert [(item["state"], item["outdated"]) for item in story.checklist().values()] == [("unread", 1)] * 2
 
 
 @pytest.mark.slow

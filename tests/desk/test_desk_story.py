@@ -76,6 +76,11 @@ def test_a_speech_is_checked_by_keyboard_revised_and_reported(checker):
     press(page, "c")
     expect(line(page, "Arrivals fell 21%")).to_contain_text("Contradicted")
 
+    topic = page.url.rpartition("claim=")[2]
+    checker.api.put(f"/topics/{topic}/verdict", json={"rating": "Mostly false"}).raise_for_status()
+    expect(line(page, "Arrivals fell 21%")).to_contain_text("Mostly false")
+    expect(page.locator(".draft-status")).to_contain_text("1 rated Mostly false")
+
     click(page, "Report…")
     with page.expect_download() as download:
         page.get_by_role("link", name="Web page").press("Enter")
@@ -133,3 +138,19 @@ def test_a_draft_file_is_used_and_a_claim_tied_and_removed(checker):
 
     expect(page.locator(".line .tag")).to_have_count(0)
     assert checker.get(f"/stories/{story}")["topic_ids"] == []
+
+
+def test_the_checker_is_asked_about_a_transcript_and_search_names_its_story(checker):
+    page, story = checker.page, checker.api.post("/stories", json={"title": "The speech"}).json()["id"]
+    checker.api.post(f"/stories/{story}/draft", json={"text": SPEECH})
+    checker.api.post(f"/stories/{story}/documents", json={"text": " ".join([*REPORT, SPEECH])})
+    checker.api.post(f"/stories/{story}/claims", json={"claim": "Our zoo has 400 penguins."})
+    checker.visit(f"/stories/{story}")
+    line(page, "Our zoo").click()
+
+    click(page, "Say whether it is a copy", "link")
+    page.get_by_role("button", name="It is a copy").click()
+
+    expect(page.locator(".rows")).to_contain_text("Copy of the draft")
+    checker.visit("/search?q=postcards")
+    expect(page.locator(".rows")).to_contain_text("In the story “The speech”")

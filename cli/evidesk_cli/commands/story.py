@@ -77,6 +77,18 @@ def reuse(
 
 
 @app.command()
+def mark(
+    story: StoryId,
+    source: Annotated[int, typer.Argument(metavar="SOURCE", min=0, help="The source's id.")],
+    answer: Annotated[Literal["copy", "evidence"], typer.Argument(help="A copy counts for no claim.")],
+    url: Url = None,
+) -> None:
+    """Say whether a source that contains the draft is a copy of it, or evidence."""
+    with connect(url) as client:
+        client.mark_copy(story, source, is_draft=answer == "copy")
+
+
+@app.command()
 def draft(
     story: StoryId,
     file: Annotated[Path | None, typer.Argument(help="A draft, or a revised one.")] = None,
@@ -124,6 +136,10 @@ def checklist(story: StoryId, wait: Wait = True, url: Url = None) -> None:
     """Print each claim's state."""
     with connect(url) as client:
         items = client.wait_for_checklist(story) if wait else client.checklist(story)
+        undecided = [source.id for source in client.story_sources(story) if source.undecided]
+    for source in undecided:
+        answer = f"evidesk story mark {story} {source} copy|evidence"
+        print(f"Source {source} contains the draft, and is left out until you run: {answer}", file=sys.stderr)
     print(f"{'Topic':>5}  {'State':23}  {'Evidence':>8}  Claim")
     for item in items:
         _show(f"{item.topic_id:5}  {_standing(item):23}  {item.evidence:8}  {item.claim}")
@@ -194,7 +210,8 @@ def _show(line: str) -> None:
 
 def _standing(item: "ChecklistItem") -> str:
     change = item.statement and item.statement.change
-    return f"{change} ({item.state})" if change else item.state
+    state = f"verdict: {item.verdict.rating}" if item.verdict and not item.verdict.outdated else item.state
+    return f"{change} ({state})" if change else state
 
 
 def _in_words(change: "AccessChange") -> str:

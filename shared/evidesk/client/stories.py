@@ -50,6 +50,12 @@ class StoryCalls(Calls):
     def story_sources(self, story_id: int) -> list[story_records.StorySource]:
         return self._all(story_records.StorySource, self.request("GET", f"/stories/{story_id:d}/documents"))
 
+    def mark_copy(self, story_id: int, source_id: int, *, is_draft: bool) -> None:
+        """Says whether a source is the draft's own words, and so no evidence for the story's claims."""
+        self.request(
+            "PUT", f"/stories/{story_id:d}/documents/{source_id:d}/copy", body={"is_draft": is_draft}
+        )
+
     def reusable_sources(self) -> list[story_records.ReusableSource]:
         """The sources that have been read for any of the caller's topics and stories."""
         return self._all(story_records.ReusableSource, self.request("GET", "/sources"))

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from evidesk.client.records import Record
+from evidesk.client.records import Record, Verdict
 
 
 class DraftSummary(Record):
@@ -48,6 +48,8 @@ class StorySource(Record):
     sentence_count: int
     is_draft: bool
     """It is a copy of the story's draft, and counts for no claim's state."""
+    undecided: bool
+    """It contains the draft, and counts for no claim until `mark_copy` is called."""
 
 
 class ReusableSource(Record):
@@ -81,7 +83,10 @@ class ChecklistItem(Record):
     claim: str
     state: str
     """`searching`, `no_match`, `unread`, `supported`, `contradicted` or `disputed`."""
+    verdict: Verdict | None
     best: list[BestPassage]
+    undecided_sources: int
+    """How many sources contain the draft, and are left out until `mark_copy` is called."""
     evidence: int
     statement: Statement | None
     stale: bool

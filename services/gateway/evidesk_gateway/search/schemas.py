@@ -2,6 +2,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from evidesk.storage.tables import Stance
 from evidesk_gateway.schemas import Page, View
 from evidesk_gateway.suggestions.schemas import Found
 
@@ -43,16 +44,25 @@ class SimilarClaims(Page[SimilarClaim]):
 
 class Result(View):
     kind: Literal["claim", "quote", "source"] = Field(
-        description="A `quote` is a sentence that someone accepted; `source` is any other sentence."
+        description="A `quote` is a sentence accepted for its `claim`; `source` is any other sentence."
     )
     text: str
     score: float | None = Field(description="A cosine, in a search by meaning.")
     story_id: int | None = None
-    topic_id: int | None = Field(default=None, description="Null in a story that has no claim yet.")
+    story: str | None = Field(default=None, description="The story's title.")
+    topic_id: int | None = Field(
+        default=None, description="Null for a `source` in a story: all its claims have it."
+    )
     claim: str | None = None
+    stance: Stance | None = Field(default=None, description="For a quote, as on its claim's board.")
+    disputed: bool = False
+    outdated: bool = Field(
+        default=False, description="The quote was accepted for an earlier wording of the claim."
+    )
+    made_for: str | None = Field(default=None, description="That earlier wording.")
     earlier: EarlierClaim | None = Field(default=None, description="For a claim: how it was rated.")
     source_id: int | None = None
-    document_id: int | None = None
+    document_id: int | None = Field(default=None, description="One in which the sentence can be opened.")
     index: int | None = None
     title: str | None = None
     columns: list[str] | None = None

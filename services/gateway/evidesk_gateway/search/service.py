@@ -1,6 +1,9 @@
 """Searching the sentences of a topic, or of everything that a checker may see."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import ColumnElement, Select, select, tuple_
 from sqlalchemy.orm import Session
@@ -8,9 +11,10 @@ from sqlalchemy.orm import Session
 from evidesk.learning.search_schemas import NearSentences
 from evidesk.storage.full_text import Wanted
 from evidesk.storage.tables import Document, Label, Membership, Sentence, Source, Story, Topic, User
-from evidesk.storage.tables.record import Withdrawal
+from evidesk.storage.tables.record import Withdrawal, Wording
 from evidesk_gateway.context import Context
 from evidesk_gateway.documents.service import shown_title
+from evidesk_gateway.evidence.accepted import accepted_sentences
 from evidesk_gateway.search.query import is_in, parse_query
 from evidesk_gateway.search.schemas import By, Result, Unsearched
 from evidesk_gateway.search.words import Place, places_with
@@ -50,17 +54,17 @@ def _search(
     if by == "words":
         wanted = parse_query(query)
         with gateway.database.read() as session:
-            quoted = {} if topic_id else _quoted(session, ready, wanted)
+            quoted = [] if topic_id else _quoted(session, ready, wanted)
             places = places_with(session, wanted, ready, limit, newest_first=topic_id is None)
-        scores = dict.fromkeys([*list(quoted)[:limit], *places])
+        scores = dict.fromkeys([*quoted[:limit], *places])
     else:
         with gateway.database.read() as session:
-            quoted = {} if topic_id else _quoted(session, ready, None)
+            quoted = [] if topic_id else _quoted(session, ready, None)
             asked = {
                 "query": query,
                 "source_ids": session.scalars(ready).all(),
                 "limit": limit,
-                "also": list(quoted),
+                "also": quoted,
             }
         near = gateway.predictor.call(NearSentences, "POST", "/search/sentences", json=asked)
         unencoded = near.not_indexed
@@ -73,7 +77,7 @@ def _search(
         # A source may have moved to another team since it was found.
         still = set(session.scalars(ready.where(Source.id.in_({source_id for source_id, _ in scores}))))
         scores = {place: score for place, score in scores.items() if place[0] in still}
-        results = _results(session, scores, quoted, topic_id)
+        results = _results(session, scores, topic_id)
         is_behind = (Source.status != "ready") | Source.id.in_(unencoded)
         behind = session.scalars(select(Source).where(visible, is_behind).order_by(Source.id))
         return Findings(
@@ -83,24 +87,52 @@ def _search(
         )
 
 
-def _quoted(session: Session, sources: Select[int], wanted: Wanted | None) -> dict[Place, int]:
-    """The accepted sentences, newest first, each with a document in which it was accepted."""
+def _quoted(session: Session, sources: Select[int], wanted: Wanted | None) -> list[Place]:
+    """The accepted sentences, newest first."""
     accepted = (
-        select(Document.source_id, Label.index, Document.id)
+        select(Document.source_id, Label.index)
         .join_from(Label, Document)
         .where(Label.evidence.is_(True), (Document.source_id + 0).in_(sources))
         .order_by(Document.id.desc(), Label.index)
     )
     if wanted is None:
-        return {(source_id, index): id_ for source_id, index, id_ in session.execute(accepted)}
+        return list(dict.fromkeys((source_id, index) for source_id, index in session.execute(accepted)))
     its_sentence = (Sentence.source_id == Document.source_id) & (Sentence.index == Label.index)
     rows = session.execute(accepted.add_columns(Sentence.search_terms).join(Sentence, its_sentence))
-    return {(source_id, index): id_ for source_id, index, id_, terms in rows if is_in(terms, wanted)}
+    return list(dict.fromkeys((source_id, index) for source_id, index, terms in rows if is_in(terms, wanted)))
 
 
-def _results(
-    session: Session, scores: dict[Place, float | None], quoted: dict[Place, int], topic_id: int | None
-) -> list[Result]:
+def _quotes(session: Session, source_ids: Collection[int]) -> defaultdict[Place, list[dict[str, Any]]]:
+    """For each accepted sentence, the claims that it was accepted for, as fields of `Result`."""
+    accepted = sorted(
+        accepted_sentences(session, Document.source_id.in_(source_ids)), key=lambda each: -each.topic_id
+    )
+    uses = select(Document.id, Document.source_id, Topic.claim).join(Topic)
+    rows = session.execute(uses.where(Document.id.in_({each.document_id for each in accepted})))
+    documents = {id_: (source_id, claim) for id_, source_id, claim in rows}
+    earlier = select(Wording).where(
+        Wording.topic_id.in_({each.topic_id for each in accepted if each.outdated})
+    )
+    wordings = {(each.topic_id, each.number): each.claim for each in session.scalars(earlier)}
+    quotes = defaultdict(list)
+    for each in accepted:
+        source_id, claim = documents[each.document_id]
+        quotes[source_id, each.sentence].append(
+            {
+                "kind": "quote",
+                "document_id": each.document_id,
+                "topic_id": each.topic_id,
+                "claim": claim,
+                "stance": each.agreed.stance,
+                "disputed": each.agreed.disputed,
+                "outdated": each.outdated,
+                "made_for": wordings.get((each.topic_id, each.agreed.wording)) if each.outdated else None,
+            }
+        )
+    return quotes
+
+
+def _results(session: Session, scores: dict[Place, float | None], topic_id: int | None) -> list[Result]:
     """In the same order, less those whose source has just been removed."""
     source_ids = {source_id for source_id, _ in scores}
     rows = session.execute(
@@ -114,28 +146,28 @@ def _results(
     sentences = {(row[0].source_id, row[0].index): row for row in rows}
     uses = select(Document.source_id, Document.id, Topic.id, Topic.claim).join(Topic).order_by(Document.id)
     uses = uses.where(Document.source_id.in_(source_ids), *([Topic.id == topic_id] if topic_id else []))
-    by_source, by_id = {}, {}
-    for source_id, document_id, its_topic, claim in session.execute(uses):
-        by_source[source_id] = by_id[document_id] = {
-            "document_id": document_id,
-            "topic_id": its_topic,
-            "claim": claim,
-        }
+    by_source = {source_id: use for source_id, *use in session.execute(uses)}
+    quotes = {} if topic_id else _quotes(session, source_ids)
     results = []
     for place in (each for each in scores if each in sentences):
         sentence, source, story_title, withdrawn = sentences[place]
-        results.append(
+        document_id, its_topic, claim = by_source.get(source.id, (None, None, None))
+        unquoted = {"kind": "source", "document_id": document_id}
+        if story_title is None:
+            unquoted |= {"topic_id": its_topic, "claim": claim}
+        results += [
             Result(
-                kind="quote" if place in quoted else "source",
                 score=scores[place],
                 story_id=None if story_title is None else source.story_id,
+                story=story_title,
                 title=shown_title(source),
                 withdrawn=withdrawn is not None,
                 **{
                     name: getattr(sentence, name)
                     for name in ("source_id", "index", "text", "columns", "page", "warning")
                 },
-                **by_id.get(quoted.get(place, 0)) or by_source.get(source.id, {}),
+                **fields,
             )
-        )
+            for fields in quotes.get(place) or [unquoted]
+        ]
     return results

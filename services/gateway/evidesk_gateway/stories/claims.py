@@ -6,13 +6,17 @@ from sqlalchemy.orm import Session
 
 from evidesk.catalog import DEFAULT_MODEL
 from evidesk.errors import ForbiddenError, NotFoundError, TooLargeError
+from evidesk.learning.revisions import lock_members, raise_revision
 from evidesk.storage.tables import HistoryEntry, Member, Topic, User
 from evidesk.storage.tables.record import Review
 from evidesk_gateway.access import membership, story_access
 from evidesk_gateway.accounts.callers import SignedIn
 from evidesk_gateway.context import Gateway
-from evidesk_gateway.drafts.service import claim_on, tie, verbatim_place
+from evidesk_gateway.drafts.schemas import InDraft
+from evidesk_gateway.drafts.service import claim_on, sentence_at, tie, verbatim_place
+from evidesk_gateway.history.service import record
 from evidesk_gateway.idempotency import Idempotent
+from evidesk_gateway.reviews.standing import back_to_draft
 from evidesk_gateway.schemas import Id
 from evidesk_gateway.stories.roles import on_story
 from evidesk_gateway.stories.schemas import ClaimChange, NewClaim
@@ -24,6 +28,7 @@ from evidesk_gateway.topics.service import (
     delete_topic,
     topic_view,
 )
+from evidesk_gateway.topics.wordings import wording_for_sentence
 
 router = APIRouter(prefix="/stories/{story_id}/claims", dependencies=on_story("editor"))
 
@@ -70,6 +75,7 @@ def change_claim(
             _require_own(session, member, "reword")
             change_topic(session, member, body.claim or topic.claim, topic.model)
         if body.statement:
+            _outdate_work(session, member, body.statement)
             tie(session, topic, user, body.statement)
         return topic_view(session, member)
 
@@ -86,6 +92,22 @@ def remove_claim(story_id: Id, topic_id: Id, gateway: Gateway, user: SignedIn) -
 def require_room(session: Session, story_id: int) -> None:
     if session.scalars(select(func.count()).where(Topic.story_id == story_id)).one() >= MAX_CLAIMS:
         raise TooLargeError(f"A story can have {MAX_CLAIMS} claims at most.")
+
+
+def _outdate_work(session: Session, member: Member, place: InDraft) -> None:
+    """Treats a tie to other words as a rewording, so that they aren't shown as checked."""
+    topic = member.topic
+    sentence = sentence_at(session, topic.story_id, place)
+    wording = wording_for_sentence(session, topic, place.sentence, sentence)
+    if wording == topic.wording:
+        return
+    members = lock_members(session, Member.topic_id == topic.id)
+    topic.wording = wording
+    after = {"claim": topic.claim, "reworded": True, "statement": sentence}
+    record(session, topic.id, member.user_id, "claim", {"claim": topic.claim}, after)
+    back_to_draft(session, topic.id)
+    for each in members:
+        raise_revision(session, each, "other")
 
 
 def _claim_of(session: Session, user: User, story_id: int, topic_id: int) -> Member:

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from evidesk.errors import NotFoundError
 from evidesk.sources import NewSource
+from evidesk.storage.changes import announce
 from evidesk.storage.tables import Document, Membership, Source, Story, Topic, User
 from evidesk.storage.tables.record import Withdrawal
 from evidesk_gateway.access import membership, source_access, story_access
@@ -25,7 +26,7 @@ from evidesk_gateway.reviews.roles import on_topic
 from evidesk_gateway.schemas import Id, Page, Paging
 from evidesk_gateway.stories.reuse import as_added, reuse_source
 from evidesk_gateway.stories.roles import on_story
-from evidesk_gateway.stories.schemas import PileSource, Reusable, Reuse
+from evidesk_gateway.stories.schemas import CopyAnswer, PileSource, Reusable, Reuse
 
 router = APIRouter()
 
@@ -71,10 +72,27 @@ def list_story_sources(story_id: Id, gateway: Gateway, user: SignedIn, window: P
         story_access(session, user, story_id)
         copies = copies_of_draft(session, story_id)
         items = [
-            PileSource.of(source, title=shown_title(source), withdrawn=reason, is_draft=source.id in copies)
+            PileSource.of(
+                source,
+                title=shown_title(source),
+                withdrawn=reason,
+                is_draft=source.id in copies.certain,
+                contains_draft=source.id in copies.containing,
+                undecided=source.id in copies.undecided,
+            )
             for source, reason in session.execute(pile.order_by(Source.id).limit(window.limit + 1))
         ]
     return window.page(items, lambda source: source.id)
+
+
+@router.put(
+    "/stories/{story_id}/documents/{source_id}/copy", status_code=204, dependencies=on_story("editor")
+)
+def mark_copy(story_id: Id, source_id: Id, body: CopyAnswer, gateway: Gateway, user: SignedIn) -> None:
+    """Says whether a source is the draft's own words, and so no evidence for the story's claims."""
+    with gateway.database.write() as session:
+        _in_pile(session, user, story_id, source_id).is_draft = body.is_draft
+        announce(session, "draft", story_id=story_id)
 
 
 @router.post("/stories/{story_id}/documents/{source_id}/retry", status_code=202)

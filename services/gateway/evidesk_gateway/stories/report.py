@@ -51,8 +51,11 @@ _GROUPS = {
         f"{_NOBODY} as they are worded. The sources may hold some.",
     ),
     "changed": Group(
-        "Changed since it was checked", "changed", "The quotes were chosen for what an earlier draft said."
+        "Changed since it was checked",
+        "changed",
+        "The quotes, and any verdict, are for what an earlier draft said.",
     ),
+    "verdict": Group("Verdict", "verdict"),
     "contradicted": Group("Contradicted", "contradicted"),
     "disputed": Group(
         "Disputed", "disputed", "The evidence points both ways, or the checkers disagree on it."
@@ -75,9 +78,18 @@ class Entry:
     def standing(self) -> str:
         item = self.item
         change = item.statement.change if item.statement else None
+        if item.verdict and not item.verdict.outdated:
+            return change or "verdict"
         if change != "removed" and not item.evidence:
             return "no_match" if item.state == "no_match" else "unread"
         return change or ("no_stance" if item.state == "unread" else item.state)
+
+    @property
+    def group(self) -> Group:
+        """Each rating has a group of its own."""
+        if self.standing == "verdict" and (verdict := self.item.verdict):
+            return Group(f"Verdict: {verdict.rating}", verdict.rating)
+        return _GROUPS[self.standing]
 
 
 @router.get(
@@ -98,13 +110,15 @@ def get_story_report(
         _, story = story_access(session, user, story_id)
         copies = copies_of_draft(session, story_id)
         boards = {
-            member.topic_id: _without(build_board(session, member, "team", notes=False), copies)
+            member.topic_id: _without(build_board(session, member, "team", notes=False), copies.excluded)
             for member in own_members(session, story_id, user.id, after=0, limit=MAX_CLAIMS)
         }
     items = [item for item in items if item.topic_id in boards]
     items.sort(key=lambda item: (_sentence_of(item) is None, _sentence_of(item) or 0))
     entries = [Entry(number, item, boards[item.topic_id]) for number, item in enumerate(items, 1)]
-    grouped = {group: [each for each in entries if each.standing == name] for name, group in _GROUPS.items()}
+    groups = defaultdict(list)
+    for entry in sorted(entries, key=lambda entry: list(_GROUPS).index(entry.standing)):
+        groups[entry.group].append(entry)
     paragraphs = _paragraphs(draft, entries)
     sources = _sources(list(boards.values()))
     content = render(
@@ -113,14 +127,14 @@ def get_story_report(
         story=story,
         made_at=utc_now(),
         draft=draft,
-        groups={group: members for group, members in grouped.items() if members},
-        marks={name: group.mark for name, group in _GROUPS.items()},
+        groups=groups,
         paragraphs=paragraphs,
         unpicked=sum(
             bool(sentence.cues) and not own for paragraph in paragraphs for sentence, own in paragraph
         ),
         sources=sources,
-        copies=[source for source in sources if source.source_id in copies],
+        copies=[source for source in sources if source.source_id in copies.certain],
+        undecided=[source for source in sources if source.source_id in copies.undecided],
         cuttings=cuttings_for(gateway.database, boards.values()) if format == "html" else {},
     )
     headers = content_disposition("attachment", f"story-{file_stem(story.title or '') or story_id}.{format}")

@@ -15,7 +15,7 @@ from evidesk_gateway.documents.schemas import Added
 from evidesk_gateway.documents.service import described, shown_title
 from evidesk_gateway.history.service import record_for_source
 
-_NOT_COPIED = ("id", "story_id", "created_at", "replaces_id")
+_NOT_COPIED = ("id", "story_id", "created_at", "replaces_id", "is_draft")
 
 
 def reuse_source(session: Session, story_id: int, user: User, source: Source) -> Added:

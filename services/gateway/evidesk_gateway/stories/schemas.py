@@ -6,6 +6,7 @@ from pydantic import Field, StringConstraints
 from evidesk.learning.predictor_schemas import Download
 from evidesk.storage.tables import Origin, Role, SourceStatus
 from evidesk_gateway.drafts.schemas import DraftSummary, InDraft, StatementView
+from evidesk_gateway.reviews.schemas import VerdictView
 from evidesk_gateway.schemas import LARGEST_ID, Body, Claim, Page, Storable, View
 from evidesk_gateway.suggestions.schemas import Best
 from evidesk_gateway.topics.schemas import NewTopic
@@ -36,7 +37,10 @@ class NewClaim(NewTopic):
 
 class ClaimChange(Body):
     claim: Claim | None = None
-    statement: InDraft | None = Field(default=None, description="This also confirms a changed statement.")
+    statement: InDraft | None = Field(
+        default=None,
+        description="Also confirms a changed statement. Work done for another sentence becomes outdated.",
+    )
 
 
 class ChecklistItem(View):
@@ -45,6 +49,7 @@ class ChecklistItem(View):
     state: State = Field(
         description="Only checkers' labels make it `supported`, `contradicted` or `disputed`."
     )
+    verdict: VerdictView | None = Field(description="Unless it is outdated, show it in place of `state`.")
     best: list[Best] = Field(description="The caller's best undecided passages.")
     repeats: list[Best] = Field(description="Sentences that only repeat the claim.")
     evidence: int = Field(
@@ -53,6 +58,7 @@ class ChecklistItem(View):
     outdated: int = Field(description="How many it accepted for an earlier wording, and has yet to confirm.")
     statement: StatementView | None
     failed_sources: int = Field(description="How many sources could not be read, and so were not searched.")
+    undecided_sources: int = Field(description="How many are left out until someone says if they are copies.")
     stale: bool = Field(description="Newer passages are on their way.")
     notice: str | None = Field(description="What is in the way of fresh passages, if anything is wrong.")
     download: Download | None = Field(description="The model files that passages or stances are waiting for.")
@@ -79,6 +85,12 @@ class PileSource(View):
     sentence_count: int
     withdrawn: str | None = Field(description="Why the team no longer relies on it.")
     is_draft: bool = Field(description="It is a copy of the story's draft, and counts for no claim's state.")
+    contains_draft: bool = Field(description="It has most of the sentences of a version of the draft.")
+    undecided: bool = Field(description="It counts for no claim until someone says whether it `is_draft`.")
+
+
+class CopyAnswer(Body):
+    is_draft: bool
 
 
 class Reusable(View):

@@ -9,6 +9,8 @@ from sqlalchemy.orm import Session
 from evidesk.errors import BadInputError
 from evidesk.storage.tables import Topic
 from evidesk.storage.tables.record import Wording
+from evidesk.storage.tables.stories import Statement
+from evidesk.text.wording import plain
 
 # A figure is one token, so that "1.5" and "1. 5" differ while "12%" and "12 %" don't.
 _TOKEN = re.compile(r"\.?\d+(?:[.,]\d+)*|[^\W\d]+|\S")
@@ -24,10 +26,43 @@ def same_wording(one: str, other: str) -> bool:
 
 def reword(session: Session, topic: Topic, claim: str) -> None:
     """Gives the topic its next wording. Going back to an earlier one makes its work current again."""
-    session.merge(Wording(topic_id=topic.id, number=topic.wording, claim=topic.claim))
-    earlier = wordings_of(session, topic.id)
-    same = (number for number, text in earlier.items() if same_wording(text, claim))
-    topic.wording, topic.model_claim = next(same, max(earlier) + 1), claim
+    tied = _keep_wording(session, topic)
+    topic.wording = _earlier(session, topic, claim, tied) or max(wordings_of(session, topic.id)) + 1
+    topic.model_claim = claim
+
+
+def wording_for_sentence(session: Session, topic: Topic, index: int, sentence: str) -> int:
+    """The wording that a topic has once it is tied to a sentence of the draft. Call it before tying.
+
+    Work on a claim is work on the sentence that it stood for, and doesn't carry over to another.
+    """
+    tied, statement = _keep_wording(session, topic), session.get(Statement, topic.id)
+    unused = max(wordings_of(session, topic.id)) + 1
+    if statement and plain(statement.wording) == plain(sentence):
+        # The same words can say something else in another place.
+        return topic.wording if statement.sentence == index else unused
+    stands_for = _stands_for(topic.claim, sentence)
+    if stands_for == _stands_for(topic.claim, tied):
+        return topic.wording
+    return _earlier(session, topic, topic.claim, sentence) or (unused if stands_for else topic.wording)
+
+
+def _keep_wording(session: Session, topic: Topic) -> str | None:
+    """Stores the present wording, and gives the sentence that the topic is tied to."""
+    tied = session.scalar(select(Statement.wording).filter_by(topic_id=topic.id))
+    statement = _stands_for(topic.claim, tied)
+    session.merge(Wording(topic_id=topic.id, number=topic.wording, claim=topic.claim, statement=statement))
+    return tied
+
+
+def _earlier(session: Session, topic: Topic, claim: str, sentence: str | None) -> int | None:
+    own = select(Wording).filter_by(topic_id=topic.id, statement=_stands_for(claim, sentence))
+    wordings = session.scalars(own.order_by(Wording.number.desc())).all()
+    return next((each.number for each in wordings if same_wording(each.claim, claim)), None)
+
+
+def _stands_for(claim: str, sentence: str | None) -> str | None:
+    return None if sentence is None or same_wording(plain(claim), plain(sentence)) else plain(sentence)
 
 
 def seen_wording(session: Session, topic: Topic, number: int | None) -> int:

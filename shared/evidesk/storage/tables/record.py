@@ -38,6 +38,8 @@ class Wording(Base):
     topic_id: Mapped[int] = part_of("topics", primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
     claim: Mapped[str]
+    # The draft's sentence that the claim stood for, unless it had the claim's own words.
+    statement: Mapped[str | None]
 
 
 class Withdrawal(Base):

@@ -51,6 +51,8 @@ class Source(Base):
     reader_version: Mapped[int | None]
     # The source that this one reads again. No foreign key, since that one may go.
     replaces_id: Mapped[int | None]
+    # A checker's answer to whether it is the words of its story's draft. None leaves that to a comparison.
+    is_draft: Mapped[bool | None]
 
     added_by: Mapped[str | None] = column_property(
         select(User.name).where(User.id == adder_id).correlate_except(User).scalar_subquery(),

@@ -43,6 +43,8 @@ declare namespace Api {
 
   interface ChecklistItem {
     failed_sources: number;
+    undecided_sources: number;
+    verdict: { rating: string; outdated: boolean } | null;
     topic_id: number;
     claim: string;
     state: "searching" | "no_match" | "unread" | "supported" | "contradicted" | "disputed";
@@ -65,6 +67,8 @@ declare namespace Api {
     sentence_count: number;
     withdrawn: string | null;
     is_draft: boolean;
+    contains_draft: boolean;
+    undecided: boolean;
   }
 
   interface Reusable {

@@ -17,7 +17,8 @@ const isConfirmation = ({ before, after }) => JSON.stringify(before) === JSON.st
 
 const KINDS = {
   claim: ({ before, after }) =>
-    before
+    after.statement ? ["made the claim stand for another sentence", after.statement]
+    : before
       ? [after.reworded ? "reworded the claim" : "respelt the claim", `Was: ${before.claim}`, `Now: ${after.claim}`]
       : ["started the check", after.claim],
   claim_details: (entry) => ["changed the claim’s details", ...changesOf(entry)],

@@ -7,6 +7,7 @@ import { earlierRow } from "./similar.js";
 
 const MOST = { words: 50, meaning: 15 };
 const HEADINGS = { claim: "Claims", quote: "Quotes", source: "In sources" };
+const STANCES = { supports: "Supports", contradicts: "Contradicts" };
 
 /** @param {Desk.Visit} visit */
 export async function searchView({ query }) {
@@ -32,6 +33,16 @@ function row(item, q) {
   const href = item.document_id ? placeOf(item.document_id, item.index) : `#/stories/${item.story_id}`;
   return h("li", h(".grows",
     h("a.found", { href, dir: "auto" }, marked(withHeaders(item), q)),
-    facts(item.title, item.page && `p. ${item.page}`, item.claim && `For “${item.claim}”`, item.withdrawn && tag("Withdrawn", "bad"), item.warning),
+    facts(item.title, item.page && `p. ${item.page}`, whereFound(item), item.withdrawn && tag("Withdrawn", "bad"), item.warning),
   ));
+}
+
+function whereFound({ kind, story, claim, stance, disputed, made_for }) {
+  const relation = kind === "quote" ? STANCES[stance] ?? "Accepted for" : "A source of";
+  return [
+    claim && h("span", `${relation} “`, h("bdi", made_for ?? claim), "”"),
+    made_for && tag("An earlier wording", "warn"),
+    disputed && tag("Disputed", "bad"),
+    story && h("span", "In the story “", h("bdi", story), "”"),
+  ];
 }

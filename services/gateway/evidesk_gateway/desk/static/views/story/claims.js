@@ -55,7 +55,7 @@ export class ClaimActions {
     return ask(changed ? "This statement has changed" : claim ? "Reword or split the claim" : "Make claims", [
       changed && [h("p.muted", "It was checked as:"), excerpt(changed.wording), h("p.muted", "The draft now says:")],
       sentence && excerpt(sentence.text),
-      changed && !wasVerbatim && h("p.muted", "Make sure that the claim still says what the draft does."),
+      changed && !wasVerbatim && h("p.muted", "Make sure that the claim still says what the draft does. Its evidence then has to be confirmed again."),
       field,
       similarClaims(/** @type {HTMLTextAreaElement} */ (field.lastChild), claim?.topic_id),
       h("p.muted", HOW, Boolean(claim?.evidence) && " Evidence for a reworded claim has to be confirmed again."),
@@ -75,7 +75,7 @@ export class ClaimActions {
     return ask("Tie a claim to this sentence", [
       excerpt(sentence.text),
       choice("Claim", "topic", options.map(({ topic_id, claim }) => ({ value: topic_id, label: claim }))),
-      h("p.muted", "The sentence then shows that claim’s state, so the two must say the same."),
+      h("p.muted", "Unless the claim has these very words, its evidence and verdict have to be confirmed for this sentence."),
     ], async ({ topic }) => (await patch(`${this.path}/${topic}`, { statement })).id, "Tie");
   }
 

@@ -50,6 +50,8 @@ function drawClaim(claim, story, commands) {
     statement?.change === "changed" && notice("The draft has changed since this was checked. It now says: ", h("q", { dir: "auto" }, statement.text)),
     statement?.change === "removed" && notice("The draft no longer says ", h("q", { dir: "auto" }, statement.wording), " If it was rewritten, select the new sentence and press L."),
     outdated > 0 && notice(`${count(outdated, "sentence was", "sentences were")} accepted for an earlier wording. Decide again to confirm.`),
+    claim.undecided_sources > 0 && notice(`${count(claim.undecided_sources, "source contains", "sources contain")} the draft, and can’t count as evidence yet. `,
+      h("a", { href: `#/stories/${story.id}/sources` }, "Say whether it is a copy"), "."),
     progress(claim, story),
     repeatsFold(claim.repeats),
   ];

@@ -1,4 +1,4 @@
-import { get, list, post, remove } from "../../core/api.js";
+import { get, list, post, put, remove } from "../../core/api.js";
 import { follow } from "../../core/changes.js";
 import { on } from "../../core/events.js";
 import { confirm } from "../../ui/dialogs.js";
@@ -40,6 +40,11 @@ export function pileTab(story, { signal }) {
         error && h("p.problem", error),
         withdrawn && h("p.muted", { dir: "auto" }, withdrawn),
         source.is_draft && h("p.muted", "A text is no evidence for itself, so this counts for no claim."),
+        source.undecided && h("p.caution", "This contains the draft. Is it a copy of the writer’s own words, such as a full transcript? It counts for no claim until you say."),
+        mayEdit && (source.contains_draft || source.is_draft) && h(".row",
+          !source.is_draft && action("It is a copy", title, () => answer(id, true)),
+          (source.is_draft || source.undecided) && action("Count it as evidence", title, () => answer(id, false)),
+        ),
       ),
       h(".actions", document ? sourceActions(document, mayEdit) : mayEdit && [
         error && action("Try again", title, () => post(`${path}/documents/${id}/retry`).then(again)),
@@ -47,6 +52,8 @@ export function pileTab(story, { signal }) {
       ]),
     );
   }
+
+  const answer = (id, isDraft) => put(`${path}/documents/${id}/copy`, { is_draft: isDraft }).then(again);
 
   async function removeSource({ id, title }) {
     const warning = "This can’t be undone.";

@@ -16,21 +16,30 @@ const STATES = {
 };
 
 /**
- * A changed statement doesn't show the state of its earlier wording.
+ * A changed statement doesn't show the state of its earlier wording, and a verdict outranks the labels.
  * @param {Api.ChecklistItem} claim
  */
-export const standingOf = ({ state, statement, evidence }) =>
-  statement?.change ?? (state === "unread" && evidence > 0 ? "no_stance" : state);
+export function standingOf({ state, statement, evidence, verdict }) {
+  if (statement?.change) return statement.change;
+  if (verdict && !verdict.outdated) return "verdict";
+  return state === "unread" && evidence > 0 ? "no_stance" : state;
+}
+
+/** @param {Api.ChecklistItem} claim */
+function wordsFor(claim) {
+  const [standing, rating] = [standingOf(claim), claim.verdict?.rating];
+  return standing === "verdict" ? [rating, "verdict", `rated ${rating}`] : STATES[standing];
+}
 
 /** @param {Api.ChecklistItem} claim */
 export function stateTag(claim) {
-  const [name, tone] = STATES[standingOf(claim)];
+  const [name, tone] = wordsFor(claim);
   return h(`span.tag.${tone}`, name);
 }
 
 /** @param {Api.ChecklistItem[]} claims */
-export const tally = (claims) =>
-  Object.entries(STATES).map(([state, [, , counted]]) => {
-    const number = claims.filter((claim) => standingOf(claim) === state).length;
-    return number > 0 && `${number} ${counted}`;
-  });
+export function tally(claims) {
+  const order = (claim) => Object.keys(STATES).indexOf(standingOf(claim));
+  const groups = Map.groupBy(claims.toSorted((one, other) => order(one) - order(other)), (claim) => wordsFor(claim)[2]);
+  return [...groups].map(([counted, own]) => `${own.length} ${counted}`);
+}
