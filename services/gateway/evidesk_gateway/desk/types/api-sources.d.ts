@@ -4,6 +4,8 @@ declare namespace Api {
     fetched_from: string | null;
     added_by: string | null;
     archive_url: string | null;
+    confidential: boolean;
+    public_description: string | null;
     withdrawn: string | null;
     older_reading: boolean;
     replaces_id: number | null;

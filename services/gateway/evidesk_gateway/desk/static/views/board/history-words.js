@@ -1,6 +1,6 @@
 // What each kind of history entry says: a sentence that follows a name, and then lines of detail.
 
-const quoted = (text) => (text ? `“${text}”` : "nothing");
+const quoted = (text) => (typeof text === "boolean" ? (text ? "yes" : "no") : text ? `“${text}”` : "nothing");
 const titleOf = ({ title }) => (title ? quoted(title) : "a removed source");
 const ORIGINS = { fetched: "added the link", uploaded: "uploaded", pasted: "pasted" };
 const STATES = { finished: "finished", set_aside: "set aside", reading: "reopened" };
