@@ -250,6 +250,15 @@ def test_a_withdrawn_source_neither_counts_nor_teaches_until_it_is_restored(syst
     assert after("DELETE") == ([2, 1, 2], ({document: {1: True}, other: {0: True}}, [document]), 1)
 
 
+def test_a_storys_count_of_sources_leaves_out_a_withdrawn_one(checker):
+    story = f"/stories/{checker.ok('POST', '/stories', json={'title': 'A speech'})['id']}"
+    topic = checker.ok("POST", f"{story}/claims", json={"claim": CLAIM})["id"]
+    checker.add(topic, ["Fares rose."])
+    checker.ok("POST", f"/documents/{checker.add(topic)}/withdraw", json={"reason": "Forged"})
+
+    assert checker.read(story)["sources"] == 1
+
+
 def test_a_conclusion_from_an_old_view_conflicts(checker, topic, document):
     late = checker.patch(f"/topics/{topic}/me", json={"conclusion": "It fails.", "seen_conclusion": ""})
 

@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 
 from evidesk.storage.changes import announce
 from evidesk.storage.tables import Membership, Role, Source, Story, Topic, User
+from evidesk.storage.tables.record import Withdrawal
 from evidesk.storage.tables.stories import Draft
 from evidesk_gateway.drafts.schemas import DraftSummary
 from evidesk_gateway.drafts.service import drop_unread_drafts
@@ -38,7 +39,7 @@ def story_views(session: Session, stories: Sequence[tuple[Story, Role]]) -> list
     for story_id, topic_id in session.execute(topics):
         topic_ids[story_id].append(topic_id)
     piles = select(Source.story_id, func.count()).where(Source.story_id.in_(ids)).group_by(Source.story_id)
-    sources = dict(session.execute(piles).all())
+    sources = dict(session.execute(piles.outerjoin(Withdrawal).where(Withdrawal.source_id.is_(None))).all())
     newest = select(func.max(Draft.id)).where(Draft.story_id.in_(ids)).group_by(Draft.story_id)
     drafts = {
         each.story_id: DraftSummary.of(each)
