@@ -77,9 +77,9 @@ def test_a_speech_is_checked_by_keyboard_revised_and_reported(checker):
     expect(line(page, "Arrivals fell 21%")).to_contain_text("Contradicted")
 
     topic = page.url.rpartition("claim=")[2]
-    checker.api.put(f"/topics/{topic}/verdict", json={"rating": "Mostly false"}).raise_for_status()
-    expect(line(page, "Arrivals fell 21%")).to_contain_text("Mostly false")
-    expect(page.locator(".draft-status")).to_contain_text("1 rated Mostly false")
+    checker.api.put(f"/topics/{topic}/verdict", json={"rating": "False"}).raise_for_status()
+    expect(line(page, "Arrivals fell 21%")).to_contain_text("False")
+    expect(page.locator(".draft-status")).to_contain_text("1 rated False")
 
     click(page, "Report…")
     with page.expect_download() as download:
