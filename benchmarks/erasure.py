@@ -17,9 +17,9 @@ from evidesk.jobs.runner import Runner
 from evidesk.settings import Settings
 from evidesk.storage.migrate import migrate
 from evidesk.storage.tables import Document, Encoding, Job, Member, Original, Sentence, Source, Topic
-from evidesk_gateway.accounts.service import add_user
-from evidesk_gateway.accounts.tokens import issue_token
 from evidesk_gateway.app import create_app
+from evidesk_gateway.core.tokens import issue_token
+from evidesk_gateway.people.accounts.service import add_user
 from evidesk_gateway.stories.service import create_story
 
 CLAIMS, SOURCES, SENTENCES = 200, 20, 500

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from evidesk.storage.tables import RememberedAnswer, Token, User, utc_now
 from evidesk_cli.commands import user as user_commands
-from evidesk_gateway.accounts.passwords import MOST_FOR_A_NAME
+from evidesk_gateway.people.accounts.passwords import MOST_FOR_A_NAME
 
 PASSWORD = "a long pass phrase"
 

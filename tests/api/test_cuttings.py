@@ -10,7 +10,7 @@ from sqlalchemy import update
 
 from evidesk.jobs.queue import Kind
 from evidesk.storage.tables import Document, Sentence
-from evidesk_gateway.cuttings import service
+from evidesk_gateway.sources.cuttings import service
 from tests.support.documents import lines, pdf
 
 PAGES = (

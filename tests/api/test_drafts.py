@@ -5,7 +5,7 @@ import pytest
 
 from evidesk.jobs.queue import Kind
 from evidesk.storage.tables.stories import DRAFT_TOO_LONG
-from evidesk_gateway.drafts.service import draft_and_statements
+from evidesk_gateway.stories.drafts.service import draft_and_statements
 from evidesk_ingest import assembly
 from evidesk_ingest.drafts import job
 from tests.support.stories import SPEECH, Story

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from evidesk_gateway.reviews import routes
+from evidesk_gateway.record.reviews import routes
 from tests.releases.record import HERE, LOGIN
 from tests.support.system import CLAIM, REPORT, System
 

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from evidesk.jobs.queue import Kind
 from evidesk.storage.tables.record import Edition, EditionFile
-from evidesk_gateway.documents.addresses import public
+from evidesk_gateway.sources.documents.addresses import public
 from tests.api.test_editions import approve, files, verdict
 from tests.releases.record import HERE, LOGIN
 from tests.support.stories import Story

@@ -14,9 +14,9 @@ from starlette.requests import Request
 
 from evidesk.errors import BadInputError
 from evidesk.sources import MAX_SENTENCES, NewSource
-from evidesk_gateway.documents import uploads
-from evidesk_gateway.evidence import spreadsheets
-from evidesk_gateway.evidence.rows import Row
+from evidesk_gateway.record.evidence import spreadsheets
+from evidesk_gateway.record.evidence.rows import Row
+from evidesk_gateway.sources.documents import uploads
 
 
 def request(**body):

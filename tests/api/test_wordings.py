@@ -9,7 +9,7 @@ from sqlalchemy import select
 from evidesk.jobs.queue import Kind
 from evidesk.learning.lessons import take_snapshot
 from evidesk.storage.tables import Member
-from evidesk_gateway.topics.wordings import same_wording
+from evidesk_gateway.core.wordings import same_wording
 from tests.support.system import CLAIM, REPORT
 
 REWORDED = "Arrivals fell 1.2% in 2019"

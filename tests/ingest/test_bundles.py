@@ -12,7 +12,7 @@ from openpyxl.cell.text import InlineFont
 from evidesk.errors import BadInputError, TooLargeError
 from evidesk.files.effort import is_quick
 from evidesk.sources import MAX_FILE_BYTES, MAX_ITEMS, Citation, NewSource
-from evidesk_gateway.bundles import archives, document_lists, unpack
+from evidesk_gateway.sources.bundles import archives, document_lists, unpack
 from evidesk_ingest.extract import extract
 from evidesk_ingest.readers.doubts import Doubt
 from tests.support.documents import docx, lines, pdf, xlsx, zipped

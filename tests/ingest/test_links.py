@@ -5,7 +5,7 @@ from urllib.parse import unquote
 import pytest
 from playwright.sync_api import sync_playwright
 
-from evidesk_gateway.evidence.citations import cite, link
+from evidesk_gateway.record.evidence.citations import cite, link
 from tests.support.browser import launch
 from tests.support.links import URL, Marker, quotes, stored, verdict
 

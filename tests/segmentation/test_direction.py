@@ -5,7 +5,7 @@ import pytest
 from bidi import get_display
 
 from evidesk.text.direction import balanced, isolated
-from evidesk_gateway.evidence import phrases
+from evidesk_gateway.record.evidence import phrases
 
 CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 

@@ -10,8 +10,8 @@ from evidesk.errors import UnavailableError
 from evidesk.registry import downloads
 from evidesk.storage.tables import ServedBase, Token, User
 from evidesk_cli.main import app
-from evidesk_gateway.accounts.service import add_user
-from evidesk_gateway.accounts.tokens import issue_token
+from evidesk_gateway.core.tokens import issue_token
+from evidesk_gateway.people.accounts.service import add_user
 from tests.support.system import System
 
 

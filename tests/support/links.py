@@ -13,7 +13,7 @@ from PIL import Image
 
 from evidesk.sources import Citation, NewSource
 from evidesk.storage.tables import Sentence, Source
-from evidesk_gateway.evidence.citations import link
+from evidesk_gateway.record.evidence.citations import link
 from evidesk_ingest.extract import extract
 
 URL = "https://news.example/page"

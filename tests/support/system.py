@@ -14,9 +14,9 @@ from evidesk.learning.model_pool import ModelPool
 from evidesk.settings import Settings
 from evidesk.storage.migrate import migrate
 from evidesk.storage.tables import Job
-from evidesk_gateway.accounts.service import add_user
-from evidesk_gateway.accounts.tokens import issue_token
 from evidesk_gateway.app import create_app
+from evidesk_gateway.core.tokens import issue_token
+from evidesk_gateway.people.accounts.service import add_user
 from evidesk_ingest.worker import handlers
 from evidesk_predictor.app import create_app as create_predictor
 from evidesk_trainer.training_job import Trainer

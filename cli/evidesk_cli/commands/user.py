@@ -20,9 +20,9 @@ app = typer.Typer(help="Manage accounts, straight in the database.", no_args_is_
 @app.command()
 def add(name: str, admin: Annotated[bool, typer.Option("--admin")] = False, data: DataDir = None) -> None:
     """Create an account and print its API token."""
-    from evidesk_gateway.accounts.admin_actions import record_admin_action
-    from evidesk_gateway.accounts.service import add_user
-    from evidesk_gateway.accounts.tokens import issue_token
+    from evidesk_gateway.core.tokens import issue_token
+    from evidesk_gateway.people.accounts.admin_actions import record_admin_action
+    from evidesk_gateway.people.accounts.service import add_user
 
     with _transaction(data) as session:
         user = add_user(session, name, admin=admin)
@@ -34,9 +34,9 @@ def add(name: str, admin: Annotated[bool, typer.Option("--admin")] = False, data
 @app.command()
 def token(name: str, data: DataDir = None) -> None:
     """Print a new API token for an account."""
-    from evidesk_gateway.accounts.admin_actions import record_admin_action
-    from evidesk_gateway.accounts.service import user_named
-    from evidesk_gateway.accounts.tokens import issue_token
+    from evidesk_gateway.core.tokens import issue_token
+    from evidesk_gateway.people.accounts.admin_actions import record_admin_action
+    from evidesk_gateway.people.accounts.service import user_named
 
     with _transaction(data) as session:
         user = user_named(session, name)
@@ -48,9 +48,9 @@ def token(name: str, data: DataDir = None) -> None:
 @app.command()
 def link(name: str, data: DataDir = None) -> None:
     """Print a link that signs an account in once."""
-    from evidesk_gateway.accounts.admin_actions import record_admin_action
-    from evidesk_gateway.accounts.service import user_named
-    from evidesk_gateway.accounts.tokens import sign_in_link
+    from evidesk_gateway.core.tokens import sign_in_link
+    from evidesk_gateway.people.accounts.admin_actions import record_admin_action
+    from evidesk_gateway.people.accounts.service import user_named
 
     base_url = load_settings(data).public_url or "http://127.0.0.1:8000"
     with _transaction(data) as session:
@@ -63,9 +63,9 @@ def link(name: str, data: DataDir = None) -> None:
 @app.command()
 def password(name: str, data: DataDir = None) -> None:
     """Set an account's password, and end its logins. Without a terminal, it is read from standard input."""
-    from evidesk_gateway.accounts.admin_actions import record_admin_action
-    from evidesk_gateway.accounts.passwords import hash_password
-    from evidesk_gateway.accounts.service import set_password, user_named
+    from evidesk_gateway.people.accounts.admin_actions import record_admin_action
+    from evidesk_gateway.people.accounts.passwords import hash_password
+    from evidesk_gateway.people.accounts.service import set_password, user_named
 
     if sys.stdin.isatty():
         chosen = typer.prompt("New password", hide_input=True, confirmation_prompt=True)
@@ -86,8 +86,8 @@ def disable(
     data: DataDir = None,
 ) -> None:
     """Disable an account, and revoke its tokens. Asks who takes over each team that only it owns."""
-    from evidesk_gateway.accounts import disabling
-    from evidesk_gateway.accounts.service import user_named
+    from evidesk_gateway.people.accounts import disabling
+    from evidesk_gateway.people.accounts.service import user_named
 
     with _transaction(data) as session:
         teams = disabling.solely_owned_teams(session, user_named(session, name))
@@ -103,8 +103,8 @@ def disable(
 @app.command()
 def enable(name: str, data: DataDir = None) -> None:
     """Enable a disabled account. Its password works again, and its old tokens don't."""
-    from evidesk_gateway.accounts import disabling
-    from evidesk_gateway.accounts.service import user_named
+    from evidesk_gateway.people.accounts import disabling
+    from evidesk_gateway.people.accounts.service import user_named
 
     with _transaction(data) as session:
         disabling.enable(session, user_named(session, name))

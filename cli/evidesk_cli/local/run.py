@@ -22,9 +22,9 @@ from evidesk.storage.tables import Heartbeat, User
 from evidesk_cli.local.on_demand import OnDemand
 from evidesk_cli.local.stack import HOST, plan_stack, require_free, write_private
 from evidesk_cli.local.supervisor import Supervisor
-from evidesk_gateway.accounts.service import add_user
-from evidesk_gateway.accounts.tokens import issue_token, sign_in_link
+from evidesk_gateway.core.tokens import issue_token, sign_in_link
 from evidesk_gateway.operations.health import answers, check_parts
+from evidesk_gateway.people.accounts.service import add_user
 
 _GRACE_SECONDS = 5
 _STARTS_BEFORE_GIVING_UP = 3

@@ -5,11 +5,11 @@ from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import Field
 
-from evidesk_gateway.accounts.callers import Admin, SignedIn
-from evidesk_gateway.context import Context, Gateway
+from evidesk_gateway.core.callers import Admin, SignedIn
+from evidesk_gateway.core.context import Context, Gateway
+from evidesk_gateway.core.schemas import View
 from evidesk_gateway.operations.backlog import Backlog, read_backlog
 from evidesk_gateway.operations.health import Part, check_parts
-from evidesk_gateway.schemas import View
 
 router = APIRouter(tags=["operations"])
 

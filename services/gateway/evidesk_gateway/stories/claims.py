@@ -9,16 +9,17 @@ from evidesk.errors import ForbiddenError, NotFoundError, TooLargeError
 from evidesk.learning.revisions import lock_members, raise_revision
 from evidesk.storage.tables import HistoryEntry, Member, Topic, User
 from evidesk.storage.tables.record import Review
-from evidesk_gateway.access import membership, story_access
-from evidesk_gateway.accounts.callers import SignedIn
-from evidesk_gateway.context import Gateway
-from evidesk_gateway.drafts.schemas import InDraft
-from evidesk_gateway.drafts.service import claim_on, sentence_at, tie, verbatim_place
-from evidesk_gateway.history.service import record
-from evidesk_gateway.idempotency import Idempotent
-from evidesk_gateway.reviews.standing import back_to_draft
-from evidesk_gateway.schemas import Id
-from evidesk_gateway.stories.roles import on_story
+from evidesk_gateway.core.access import membership, story_access
+from evidesk_gateway.core.callers import SignedIn
+from evidesk_gateway.core.context import Gateway
+from evidesk_gateway.core.history import record
+from evidesk_gateway.core.idempotency import Idempotent
+from evidesk_gateway.core.roles import on_story
+from evidesk_gateway.core.schemas import Id
+from evidesk_gateway.core.wordings import wording_for_sentence
+from evidesk_gateway.record.reviews.standing import back_to_draft
+from evidesk_gateway.stories.drafts.schemas import InDraft
+from evidesk_gateway.stories.drafts.service import claim_on, sentence_at, tie, verbatim_place
 from evidesk_gateway.stories.schemas import ClaimChange, NewClaim
 from evidesk_gateway.topics.schemas import TopicView
 from evidesk_gateway.topics.service import (
@@ -28,7 +29,6 @@ from evidesk_gateway.topics.service import (
     delete_topic,
     topic_view,
 )
-from evidesk_gateway.topics.wordings import wording_for_sentence
 
 router = APIRouter(prefix="/stories/{story_id}/claims", dependencies=on_story("editor"))
 

@@ -21,19 +21,19 @@ from evidesk.storage.tables import (
 )
 from evidesk.storage.tables.record import Withdrawal
 from evidesk.storage.tables.stories import Statement
-from evidesk_gateway.access import membership, story_access
-from evidesk_gateway.accounts.callers import SignedIn
-from evidesk_gateway.context import Gateway
-from evidesk_gateway.documents.confidential import pass_on, protect_editions
-from evidesk_gateway.documents.service import described, shown_title
-from evidesk_gateway.drafts.service import tie, verbatim_place
-from evidesk_gateway.history.service import record
-from evidesk_gateway.idempotency import Idempotent
-from evidesk_gateway.members.service import add_members, set_role, team_of
-from evidesk_gateway.schemas import Id
+from evidesk_gateway.core.access import membership, story_access
+from evidesk_gateway.core.callers import SignedIn
+from evidesk_gateway.core.context import Gateway
+from evidesk_gateway.core.history import record
+from evidesk_gateway.core.idempotency import Idempotent
+from evidesk_gateway.core.roles import on_story
+from evidesk_gateway.core.schemas import Id
+from evidesk_gateway.people.members.service import add_members, set_role, team_of
+from evidesk_gateway.sources.documents.confidential import pass_on, protect_editions
+from evidesk_gateway.sources.documents.service import described, shown_title
 from evidesk_gateway.stories.claims import require_room
+from evidesk_gateway.stories.drafts.service import tie, verbatim_place
 from evidesk_gateway.stories.reuse import copy_source, fill_in_documents, free_key, twins_of
-from evidesk_gateway.stories.roles import on_story
 from evidesk_gateway.stories.schemas import AccessChange, Move, MoveOptions
 
 router = APIRouter(prefix="/stories/{story_id}/claims/{topic_id}/move", dependencies=on_story("editor"))

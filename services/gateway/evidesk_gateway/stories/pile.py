@@ -11,21 +11,20 @@ from evidesk.sources import NewSource
 from evidesk.storage.changes import announce
 from evidesk.storage.tables import Document, Membership, Source, Story, Topic, User
 from evidesk.storage.tables.record import Withdrawal
-from evidesk_gateway.access import membership, source_access, story_access
-from evidesk_gateway.accounts.callers import SignedIn
-from evidesk_gateway.context import Gateway
-from evidesk_gateway.documents.adding import add_sources
-from evidesk_gateway.documents.removal import remove_source
-from evidesk_gateway.documents.schemas import Added
-from evidesk_gateway.documents.service import retry, shown_title
-from evidesk_gateway.documents.uploads import FORM_BODY, JSON_BODY, read_sources, request_digest
-from evidesk_gateway.drafts.copies import copies_of_draft
-from evidesk_gateway.drafts.routes import may_edit_story
-from evidesk_gateway.idempotency import Idempotent
-from evidesk_gateway.reviews.roles import on_topic
-from evidesk_gateway.schemas import Id, Page, Paging
+from evidesk_gateway.core.access import membership, source_access, story_access
+from evidesk_gateway.core.callers import SignedIn
+from evidesk_gateway.core.context import Gateway
+from evidesk_gateway.core.idempotency import Idempotent
+from evidesk_gateway.core.roles import on_story, on_topic
+from evidesk_gateway.core.schemas import Id, Page, Paging
+from evidesk_gateway.sources.documents.adding import add_sources
+from evidesk_gateway.sources.documents.removal import remove_source
+from evidesk_gateway.sources.documents.schemas import Added
+from evidesk_gateway.sources.documents.service import retry, shown_title
+from evidesk_gateway.sources.documents.uploads import FORM_BODY, JSON_BODY, read_sources, request_digest
+from evidesk_gateway.stories.drafts.copies import copies_of_draft
+from evidesk_gateway.stories.drafts.routes import may_edit_story
 from evidesk_gateway.stories.reuse import as_added, reuse_source
-from evidesk_gateway.stories.roles import on_story
 from evidesk_gateway.stories.schemas import CopyAnswer, PileSource, Reusable, Reuse
 
 router = APIRouter()

@@ -10,19 +10,19 @@ from fastapi import APIRouter, Response
 
 from evidesk.storage.tables import utc_now
 from evidesk.storage.tables.stories import Draft
-from evidesk_gateway.access import story_access
-from evidesk_gateway.accounts.callers import SignedIn
-from evidesk_gateway.context import Gateway
-from evidesk_gateway.downloads import content_disposition
-from evidesk_gateway.drafts.copies import copies_of_draft
-from evidesk_gateway.drafts.schemas import DraftSentenceView
-from evidesk_gateway.drafts.service import draft_view
-from evidesk_gateway.evidence.reports import cuttings_for, file_stem, render
-from evidesk_gateway.evidence.schemas import Board, SourceView
-from evidesk_gateway.evidence.service import build_board
-from evidesk_gateway.schemas import Id
+from evidesk_gateway.core.access import story_access
+from evidesk_gateway.core.callers import SignedIn
+from evidesk_gateway.core.context import Gateway
+from evidesk_gateway.core.downloads import content_disposition
+from evidesk_gateway.core.schemas import Id
+from evidesk_gateway.record.evidence.reports import cuttings_for, file_stem, render
+from evidesk_gateway.record.evidence.schemas import Board, SourceView
+from evidesk_gateway.record.evidence.service import build_board
 from evidesk_gateway.stories.checklist import checklist, own_members
 from evidesk_gateway.stories.claims import MAX_CLAIMS
+from evidesk_gateway.stories.drafts.copies import copies_of_draft
+from evidesk_gateway.stories.drafts.schemas import DraftSentenceView
+from evidesk_gateway.stories.drafts.service import draft_view
 from evidesk_gateway.stories.schemas import ChecklistItem
 
 router = APIRouter()

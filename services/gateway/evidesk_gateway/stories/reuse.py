@@ -10,10 +10,10 @@ from evidesk.learning.encoding import enqueue_source
 from evidesk.learning.revisions import lock_story
 from evidesk.storage.tables import Base, Document, Source, Topic, User
 from evidesk.storage.tables.record import Withdrawal
-from evidesk_gateway.documents.confidential import pass_on
-from evidesk_gateway.documents.schemas import Added
-from evidesk_gateway.documents.service import described, shown_title
-from evidesk_gateway.history.service import record_for_source
+from evidesk_gateway.core.history import record_for_source
+from evidesk_gateway.sources.documents.confidential import pass_on
+from evidesk_gateway.sources.documents.schemas import Added
+from evidesk_gateway.sources.documents.service import described, shown_title
 
 _NOT_COPIED = ("id", "story_id", "created_at", "replaces_id", "is_draft")
 

@@ -5,14 +5,14 @@ from sqlalchemy import select
 
 from evidesk.storage.changes import announce
 from evidesk.storage.tables import Membership, Story
-from evidesk_gateway.access import story_access
-from evidesk_gateway.accounts.callers import SignedIn
-from evidesk_gateway.context import Gateway
-from evidesk_gateway.idempotency import Idempotent
-from evidesk_gateway.schemas import Id, Page, Paging
+from evidesk_gateway.core.access import story_access
+from evidesk_gateway.core.callers import SignedIn
+from evidesk_gateway.core.context import Gateway
+from evidesk_gateway.core.idempotency import Idempotent
+from evidesk_gateway.core.roles import on_story
+from evidesk_gateway.core.schemas import Id, Page, Paging
 from evidesk_gateway.stories import claims, moving, pile, report, service, team
 from evidesk_gateway.stories.checklist import checklist, own_members
-from evidesk_gateway.stories.roles import on_story
 from evidesk_gateway.stories.schemas import Checklist, StoryTitle, StoryView
 
 router = APIRouter(tags=["stories"])

@@ -5,10 +5,10 @@ from pydantic import Field, StringConstraints
 
 from evidesk.learning.predictor_schemas import Download
 from evidesk.storage.tables import Origin, Role, SourceStatus
-from evidesk_gateway.drafts.schemas import DraftSummary, InDraft, StatementView
-from evidesk_gateway.reviews.schemas import VerdictView
-from evidesk_gateway.schemas import LARGEST_ID, Body, Claim, Page, Storable, View
-from evidesk_gateway.suggestions.schemas import Best
+from evidesk_gateway.core.schemas import LARGEST_ID, Body, Claim, Page, Storable, View
+from evidesk_gateway.reading.suggestions.schemas import Best
+from evidesk_gateway.record.reviews.schemas import VerdictView
+from evidesk_gateway.stories.drafts.schemas import DraftSummary, InDraft, StatementView
 from evidesk_gateway.topics.schemas import NewTopic
 
 State = Literal["searching", "no_match", "unread", "supported", "contradicted", "disputed"]

@@ -8,9 +8,9 @@ from evidesk.storage.changes import announce
 from evidesk.storage.tables import Membership, Role, Source, Story, Topic, User
 from evidesk.storage.tables.record import Withdrawal
 from evidesk.storage.tables.stories import Draft
-from evidesk_gateway.drafts.schemas import DraftSummary
-from evidesk_gateway.drafts.service import drop_unread_drafts
-from evidesk_gateway.members.service import team_of
+from evidesk_gateway.people.members.service import team_of
+from evidesk_gateway.stories.drafts.schemas import DraftSummary
+from evidesk_gateway.stories.drafts.service import drop_unread_drafts
 from evidesk_gateway.stories.schemas import StoryView
 from evidesk_gateway.topics.service import discard_story
 

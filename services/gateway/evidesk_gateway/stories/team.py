@@ -3,13 +3,13 @@
 from fastapi import APIRouter
 
 from evidesk.errors import BadInputError
-from evidesk_gateway.access import story_access
-from evidesk_gateway.accounts.callers import SignedIn
-from evidesk_gateway.accounts.service import find_user
-from evidesk_gateway.context import Gateway
-from evidesk_gateway.members.schemas import MemberView, NewMember, RoleChange
-from evidesk_gateway.members.service import member_view, set_role, team_of, teammate
-from evidesk_gateway.schemas import Id, Page
+from evidesk_gateway.core.access import story_access
+from evidesk_gateway.core.callers import SignedIn
+from evidesk_gateway.core.context import Gateway
+from evidesk_gateway.core.schemas import Id, Page
+from evidesk_gateway.people.accounts.service import find_user
+from evidesk_gateway.people.members.schemas import MemberView, NewMember, RoleChange
+from evidesk_gateway.people.members.service import member_view, set_role, team_of, teammate
 
 router = APIRouter(prefix="/stories/{story_id}/members")
 

@@ -5,16 +5,16 @@ from evidesk.catalog import DEFAULT_MODEL
 from evidesk.corpora import sample_texts, sample_topic
 from evidesk.sources import Citation, NewSource
 from evidesk.storage.tables import Member, Role
-from evidesk_gateway.access import membership
-from evidesk_gateway.accounts.callers import SignedIn
-from evidesk_gateway.context import Gateway
-from evidesk_gateway.documents.adding import add_sources
-from evidesk_gateway.idempotency import Idempotent
-from evidesk_gateway.schemas import Id, Page, Paging
+from evidesk_gateway.core.access import membership
+from evidesk_gateway.core.callers import SignedIn
+from evidesk_gateway.core.context import Gateway
+from evidesk_gateway.core.idempotency import Idempotent
+from evidesk_gateway.core.locks import locked_topic
+from evidesk_gateway.core.schemas import Id, Page, Paging
+from evidesk_gateway.core.wordings import seen_wording
+from evidesk_gateway.sources.documents.adding import add_sources
 from evidesk_gateway.topics import service
-from evidesk_gateway.topics.locks import locked_topic
 from evidesk_gateway.topics.schemas import NewTopic, OwnChange, TopicChange, TopicView
-from evidesk_gateway.topics.wordings import seen_wording
 
 router = APIRouter(tags=["topics"])
 

@@ -6,9 +6,9 @@ from pydantic import AfterValidator, Field
 
 from evidesk.catalog import DEFAULT_MODEL
 from evidesk.storage.tables import Role
-from evidesk_gateway.labels.schemas import WORDING
-from evidesk_gateway.reviews.schemas import Standing
-from evidesk_gateway.schemas import LARGEST_ID, Body, Claim, Line, Prose, Url, View
+from evidesk_gateway.core.schemas import LARGEST_ID, Body, Claim, Line, Prose, Url, View
+from evidesk_gateway.reading.labels.schemas import WORDING
+from evidesk_gateway.record.reviews.schemas import Standing
 
 SuggestionLevel = Annotated[
     int, Field(ge=-2, le=2, description="Below 0 for fewer suggestions, above 0 for more.")

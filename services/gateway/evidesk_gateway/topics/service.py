@@ -24,12 +24,12 @@ from evidesk.storage.tables import (
     User,
 )
 from evidesk.storage.tables.record import Edition
-from evidesk_gateway.history.service import record
-from evidesk_gateway.idempotency import erase_answers
-from evidesk_gateway.members.service import add_members
-from evidesk_gateway.reviews.standing import back_to_draft, standings
+from evidesk_gateway.core.history import record
+from evidesk_gateway.core.idempotency import erase_answers
+from evidesk_gateway.core.wordings import reword, same_wording
+from evidesk_gateway.people.members.service import add_members
+from evidesk_gateway.record.reviews.standing import back_to_draft, standings
 from evidesk_gateway.topics.schemas import Progress, StoryName, TopicView
-from evidesk_gateway.topics.wordings import reword, same_wording
 
 
 def create_topic(session: Session, user: User, claim: str, model: str, story_id: int | None = None) -> Member:

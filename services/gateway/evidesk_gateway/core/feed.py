@@ -1,0 +1,167 @@
+"""Follows the history and the changes in SQL, and hands each event to the streams that may see it.
+
+A process asks once for all its streams, so more open pages cost the database nothing.
+"""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from anyio import CapacityLimiter, to_thread
+from sqlalchemy import Row, Select, case, func, null, or_, select
+from sqlalchemy.orm import InstrumentedAttribute, Session
+
+from evidesk.storage.database import OUTAGES, Database
+from evidesk.storage.tables import Change, HistoryEntry, Membership, Topic
+from evidesk_gateway.core.events import Event
+from evidesk_gateway.core.tokens import valid_hashes
+
+_POLL_SECONDS = 0.2
+_GAP_SECONDS = 60.0
+_MOST_WAITING = 1_000
+# The only events about a story that reach someone who is not on its team: they tell a page to let go of it.
+_LAST_EVENTS = ("access_lost", "story_deleted", "topic_deleted")
+
+Inbox = asyncio.Queue[Event | None]
+"""None ends the stream. The page then connects again, and reloads what it shows."""
+
+log = logging.getLogger(__name__)
+
+
+class _Tail:
+    """A table's new rows. On PostgreSQL a lower id can commit later, so skipped ids are asked for again."""
+
+    def __init__(
+        self, session: Session, id_: InstrumentedAttribute[int], rows: Select[*tuple[Any, ...]]
+    ) -> None:
+        self._id, self._rows = id_, rows
+        self._last = session.scalar(select(func.max(id_))) or 0
+        recent = set(session.scalars(select(id_).where(id_ > self._last - _MOST_WAITING)))
+        self._gaps: dict[int, float] = {}
+        self._note_gaps(min(recent, default=0), recent)
+
+    def read(self, session: Session) -> Sequence[Row[*tuple[Any, ...]]]:
+        self._gaps = {id_: until for id_, until in self._gaps.items() if until > time.monotonic()}
+        new = or_(self._id > self._last, self._id.in_(self._gaps))
+        rows = session.execute(self._rows.where(new).order_by(self._id)).all()
+        seen = {row.id for row in rows}
+        for id_ in seen:
+            self._gaps.pop(id_, None)
+        before, self._last = self._last, max([self._last, *seen])
+        self._note_gaps(before, seen)
+        return rows
+
+    def _note_gaps(self, after: int, seen: set[int]) -> None:
+        skipped = set(range(max(after + 1, self._last - _MOST_WAITING), self._last)) - seen
+        self._gaps |= dict.fromkeys(skipped, time.monotonic() + _GAP_SECONDS)
+
+
+_HISTORY = select(
+    HistoryEntry.id,
+    HistoryEntry.kind,
+    Topic.story_id,
+    HistoryEntry.topic_id,
+    HistoryEntry.document_id,
+    HistoryEntry.user_id.label("by"),
+    null().label("only_for"),
+).join(Topic)
+_CHANGES = select(
+    Change.id,
+    Change.kind,
+    # Whoever loses a topic to another story isn't told which.
+    case(
+        (Change.kind.in_(_LAST_EVENTS), Change.story_id), else_=func.coalesce(Change.story_id, Topic.story_id)
+    ).label("story_id"),
+    Change.topic_id,
+    Change.document_id,
+    null().label("by"),
+    Change.user_id.label("only_for"),
+).outerjoin(Topic, Topic.id == Change.topic_id)
+
+
+class Feed:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        # By account, each with the hash of the token or login that opened it.
+        self._inboxes: dict[int, dict[Inbox, str]] = {}
+        self._tails: list[_Tail] = []
+        self._following: asyncio.Task[None] | None = None
+        self._starting = asyncio.Lock()
+        # A thread of its own, so that events go on when requests have taken all the others.
+        self._thread = CapacityLimiter(1)
+
+    async def start(self) -> None:
+        """Once this returns, every later commit is seen."""
+        async with self._starting:
+            if self._following is None or self._following.done():
+                await to_thread.run_sync(self._skip_to_now, limiter=self._thread)
+                self._following = asyncio.create_task(self._follow())
+
+    @contextmanager
+    def subscription(self, user_id: int, token_hash: str) -> Iterator[Inbox]:
+        inbox: Inbox = asyncio.Queue()
+        self._inboxes.setdefault(user_id, {})[inbox] = token_hash
+        try:
+            yield inbox
+        finally:
+            del self._inboxes[user_id][inbox]
+            if not self._inboxes[user_id]:
+                del self._inboxes[user_id]
+
+    def streams_of(self, user_id: int) -> int:
+        return len(self._inboxes.get(user_id, ()))
+
+    def end_streams(self) -> None:
+        for inboxes in self._inboxes.values():
+            for inbox in inboxes:
+                inbox.put_nowait(None)
+
+    async def _follow(self) -> None:
+        try:
+            while self._inboxes:
+                events, signed_in = await to_thread.run_sync(self._read, limiter=self._thread)
+                for user_id, event in events:
+                    for inbox, token_hash in self._inboxes.get(user_id, {}).items():
+                        if inbox.qsize() <= _MOST_WAITING:
+                            goes_on = token_hash in signed_in and inbox.qsize() < _MOST_WAITING
+                            inbox.put_nowait(event if goes_on else None)
+                await asyncio.sleep(_POLL_SECONDS)
+        except Exception as error:
+            # Events may have been lost, so pages have to connect again and reload.
+            self.end_streams()
+            if not isinstance(error, OUTAGES):
+                log.exception("Following changes failed.")
+
+    def _skip_to_now(self) -> None:
+        with self._database.read() as session:
+            self._tails = [_Tail(session, HistoryEntry.id, _HISTORY), _Tail(session, Change.id, _CHANGES)]
+
+    def _read(self) -> tuple[list[tuple[int, Event]], set[str]]:
+        """Gives each new event once for each account that may see it now, and those accounts' valid tokens.
+
+        Teams and tokens are read after the events, so nothing that follows a removal is sent.
+        """
+        with self._database.read() as session:
+            rows = {row[1:]: row for tail in self._tails for row in tail.read(session)}.values()
+            if not rows:
+                return [], set()
+            teams = defaultdict(list)
+            stories = {row.story_id for row in rows}
+            places = select(Membership.story_id, Membership.user_id).where(Membership.active)
+            for story_id, user_id in session.execute(places.where(Membership.story_id.in_(stories))):
+                teams[story_id].append(user_id)
+            events = [
+                (user_id, Event.of(row)) for row in rows for user_id in _recipients(row, teams[row.story_id])
+            ]
+            return events, valid_hashes(session, {user_id for user_id, _ in events})
+
+
+def _recipients(row: Row[*tuple[Any, ...]], team: list[int]) -> list[int]:
+    if row.only_for is None:
+        return team
+    about_the_account = row.story_id is None and row.topic_id is None
+    return [row.only_for] if about_the_account or row.kind in _LAST_EVENTS or row.only_for in team else []

@@ -1,1 +1,0 @@
-"""Server-sent events, which tell an open page what has changed."""

@@ -1,0 +1,1 @@
+"""One checker's reading: labels, suggestions and their model."""

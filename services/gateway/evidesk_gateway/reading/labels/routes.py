@@ -1,0 +1,117 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from sqlalchemy import select
+
+from evidesk.storage.tables import Label, Member, ReadingState, User
+from evidesk_gateway.core.access import document_access, require_ready, require_sentence
+from evidesk_gateway.core.callers import SignedIn
+from evidesk_gateway.core.context import Context, Gateway
+from evidesk_gateway.core.schemas import Id, Page, Paging
+from evidesk_gateway.reading.labels import service
+from evidesk_gateway.reading.labels.schemas import SEEN, FinishBody, LabelBody, LabelView, Mark, Revision
+
+router = APIRouter(prefix="/documents/{document_id}", tags=["labels"])
+
+
+@router.put("/labels/{index}")
+def put_label(document_id: Id, index: Id, body: LabelBody, gateway: Gateway, user: SignedIn) -> Revision:
+    """Replaces the caller's label on a sentence. Putting an outdated label again confirms it."""
+    start, end = (body.quote.start, body.quote.end) if body.quote else (None, None)
+    decision = service.Decision(
+        body.evidence, body.stance, body.note or None, start, end, body.repeats, body.context
+    )
+    with gateway.database.write() as session:
+        member, document = document_access(session, user, document_id, "editor", lock=True)
+        require_sentence(document, index)
+        if body.quote:
+            service.require_quote(session, document, index, body.quote)
+        return Revision(
+            revision=service.write_label(
+                session, member, document_id, index, decision, body.revision, body.wording
+            )
+        )
+
+
+@router.delete("/labels/{index}")
+def delete_label(
+    document_id: Id,
+    index: Id,
+    gateway: Gateway,
+    user: SignedIn,
+    revision: Annotated[int | None, Query(ge=0, description=SEEN)] = None,
+) -> Revision:
+    with gateway.database.write() as session:
+        member, document = document_access(session, user, document_id, "editor", lock=True)
+        require_sentence(document, index)
+        return Revision(
+            revision=service.write_label(session, member, document_id, index, service.NO_LABEL, revision)
+        )
+
+
+@router.get("/labels")
+def list_labels(document_id: Id, gateway: Gateway, user: SignedIn, window: Paging) -> Page[LabelView]:
+    with gateway.database.read() as session:
+        member, _ = document_access(session, user, document_id)
+        own = select(Label).filter_by(member_id=member.id, document_id=document_id)
+        labels = own.where(Label.evidence.is_not(None), Label.index > window.after).order_by(Label.index)
+        found = session.scalars(labels.limit(window.limit + 1))
+        views = [LabelView.of_label(label, member.topic.wording) for label in found]
+        return window.page(views, lambda label: label.index)
+
+
+@router.get("/marks")
+def list_marks(document_id: Id, gateway: Gateway, user: SignedIn) -> Page[Mark]:
+    """The labels of everyone else who is or was on the team, without their notes."""
+    others = (
+        select(Label, User.id, User.name, Member.active)
+        .join_from(Label, Member)
+        .join(User)
+        .where(Label.document_id == document_id, Label.evidence.is_not(None), User.id != user.id)
+        .order_by(Label.index, Member.id)
+    )
+    with gateway.database.read() as session:
+        member, _ = document_access(session, user, document_id)
+        return Page(
+            items=[
+                Mark.of_label(label, member.topic.wording, user_id=user_id, checker=name, left=not active)
+                for label, user_id, name, active in session.execute(others)
+            ]
+        )
+
+
+@router.post("/finish")
+def finish(document_id: Id, gateway: Gateway, user: SignedIn, body: FinishBody | None = None) -> Revision:
+    """Says that what the caller did not mark is not evidence, for this wording of the claim."""
+    return _close(gateway, user, document_id, "finished", body.wording if body else None)
+
+
+@router.delete("/finish")
+def undo_finish(document_id: Id, gateway: Gateway, user: SignedIn) -> Revision:
+    return _reopen(gateway, user, document_id, "finished")
+
+
+@router.post("/set-aside")
+def set_aside(document_id: Id, gateway: Gateway, user: SignedIn) -> Revision:
+    """Takes the document off the queue. Only its explicit labels teach the model."""
+    return _close(gateway, user, document_id, "set_aside")
+
+
+@router.delete("/set-aside")
+def undo_set_aside(document_id: Id, gateway: Gateway, user: SignedIn) -> Revision:
+    return _reopen(gateway, user, document_id, "set_aside")
+
+
+def _close(
+    gateway: Context, user: User, document_id: int, state: ReadingState, wording: int | None = None
+) -> Revision:
+    with gateway.database.write() as session:
+        member, document = document_access(session, user, document_id, "editor", lock=True)
+        require_ready(document)
+        return Revision(revision=service.close(session, member, document_id, state, wording))
+
+
+def _reopen(gateway: Context, user: User, document_id: int, state: ReadingState) -> Revision:
+    with gateway.database.write() as session:
+        member, _ = document_access(session, user, document_id, "editor", lock=True)
+        return Revision(revision=service.reopen(session, member, document_id, state))

@@ -1,0 +1,53 @@
+"""Where stored sentences differ from a claim."""
+
+import heapq
+import threading
+from collections.abc import Hashable, Mapping
+
+from cachetools import TTLCache
+from sqlalchemy import select
+
+from evidesk.storage.tables import Document, Sentence, Source
+from evidesk.text.differences import differences
+from evidesk_gateway.core.context import Context
+from evidesk_gateway.reading.suggestions.schemas import Difference
+from evidesk_gateway.reading.suggestions.stances import Place
+
+_MOST_COMPARED = 50
+# A page asks again after every label, and mostly about the same sentences.
+_recent: TTLCache[Hashable, list[Difference]] = TTLCache(20_000, ttl=60)
+_lock = threading.Lock()
+
+
+def differences_at(
+    gateway: Context, claim: str, scores: Mapping[Place, float]
+) -> dict[Place, list[Difference]]:
+    """Compares the likeliest of the sentences, since only a close match has differences."""
+    places = set(heapq.nlargest(_MOST_COMPARED, scores, key=scores.__getitem__))
+    keys = {place: (gateway.database, place, hash(claim)) for place in places}
+    with _lock:
+        found = {place: known for place, key in keys.items() if (known := _recent.get(key)) is not None}
+    if new := places - found.keys():
+        compared = _compare(gateway, claim, new)
+        with _lock:
+            _recent.update({keys[place]: own for place, own in compared.items()})
+        found |= compared
+    return found
+
+
+def _compare(gateway: Context, claim: str, places: set[Place]) -> dict[Place, list[Difference]]:
+    with gateway.database.read() as session:
+        rows = session.execute(
+            select(Document.id, Sentence.index, Sentence.text, Source.language)
+            .join_from(Document, Source)
+            .join(Sentence)
+            .where(Document.id.in_({id_ for id_, _ in places}), Sentence.index.in_({at for _, at in places}))
+        ).all()
+    return {
+        (id_, index): [
+            Difference(start=each.start, end=each.end, kind=each.kind, claim=each.claim)
+            for each in differences(claim, text, language)
+        ]
+        for id_, index, text, language in rows
+        if (id_, index) in places
+    }

@@ -1,0 +1,93 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from sqlalchemy import select
+
+from evidesk.learning.predictor_schemas import RankingRequest, Scores
+from evidesk.learning.revisions import served_version
+from evidesk.storage.tables import Document
+from evidesk_gateway.core.access import document_access, membership, require_ready, require_sentence
+from evidesk_gateway.core.callers import SignedIn
+from evidesk_gateway.core.context import Gateway
+from evidesk_gateway.core.schemas import Id, Page
+from evidesk_gateway.reading.suggestions.best import best_passages
+from evidesk_gateway.reading.suggestions.document import suggestions_of
+from evidesk_gateway.reading.suggestions.schemas import (
+    BestSentences,
+    Found,
+    Queued,
+    ReadingQueue,
+    Sifting,
+    Suggestions,
+)
+from evidesk_gateway.reading.suggestions.service import describe
+from evidesk_gateway.reading.suggestions.sifting import sifting
+from evidesk_gateway.sources.documents.service import summaries
+
+router = APIRouter(tags=["suggestions"])
+
+Limit = Annotated[int, Query(ge=1, le=200)]
+
+
+@router.get("/documents/{document_id}/suggestions")
+def get_suggestions(document_id: Id, gateway: Gateway, user: SignedIn) -> Suggestions:
+    """Every sentence, scored by the caller's own model. Ask again while `stale`."""
+    with gateway.database.read() as session:
+        member, document = document_access(session, user, document_id)
+    answer = Scores(version=served_version(member), stale=True)
+    if document.source.status != "processing":
+        require_ready(document)
+        answer = gateway.predictor.scores(member, document_id)
+    return suggestions_of(gateway, member, document, answer)
+
+
+@router.get("/documents/{document_id}/suggestions/{index}/similar")
+def get_similar(document_id: Id, index: Id, gateway: Gateway, user: SignedIn) -> Page[Found]:
+    """The caller's accepted sentence that is most like this one, if there is any."""
+    with gateway.database.read() as session:
+        member, document = document_access(session, user, document_id)
+    require_sentence(document, index)
+    hits = gateway.predictor.similar(member.id, document_id, index)
+    with gateway.database.read() as session:
+        document_access(session, user, document_id)
+        return Page(items=describe(session, hits))
+
+
+@router.get("/topics/{topic_id}/queue")
+def get_queue(topic_id: Id, gateway: Gateway, user: SignedIn) -> ReadingQueue:
+    """The documents that the caller has neither finished nor set aside, most promising first."""
+    with gateway.database.read() as session:
+        member = membership(session, user, topic_id)
+        ready = session.scalars(
+            select(Document)
+            .filter_by(topic_id=topic_id)
+            .where(Document.source.has(status="ready"), Document.withdrawn.is_(None))
+            .order_by(Document.id)
+        ).all()
+        unread = [
+            summary for summary in summaries(session, member, ready) if summary.state in ("unread", "reading")
+        ]
+    ranking = gateway.predictor.rankings(RankingRequest(member_ids=[member.id], sentences=0))[member.id]
+    items = [
+        Queued.of(summary, expected_evidence=ranking.expected_evidence.get(summary.id)) for summary in unread
+    ]
+    items.sort(key=lambda item: item.expected_evidence or 0.0, reverse=True)
+    return ReadingQueue.of(ranking, items=items, next=None)
+
+
+@router.get("/topics/{topic_id}/best")
+def get_best(topic_id: Id, gateway: Gateway, user: SignedIn, limit: Limit = 20) -> BestSentences:
+    """The likeliest undecided sentences across the queue, with near-duplicates folded."""
+    with gateway.database.read() as session:
+        member = membership(session, user, topic_id)
+    return best_passages(gateway, [member], limit)[topic_id]
+
+
+@router.get("/topics/{topic_id}/sift")
+def get_sifting(
+    topic_id: Id, gateway: Gateway, user: SignedIn, limit: Annotated[int, Query(ge=1, le=50)] = 5
+) -> Sifting:
+    """The sentences to judge next, likeliest first, and how much has been found. Ask again after a label."""
+    with gateway.database.read() as session:
+        member = membership(session, user, topic_id)
+    return sifting(gateway, user, member, limit)

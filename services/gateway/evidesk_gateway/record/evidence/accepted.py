@@ -1,0 +1,48 @@
+"""The accepted sentences of many topics at once, weighed as each topic's board weighs them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session, aliased
+
+from evidesk.storage.tables import Document, Label, Reading, Stance, Topic
+from evidesk_gateway.record.evidence.decisions import Consensus, consensus
+
+
+class Accepted(NamedTuple):
+    topic_id: int
+    document_id: int
+    sentence: int
+    agreed: Consensus
+    outdated: bool
+    stances: set[Stance]
+    """Those given for the wording that counts."""
+
+
+def accepted_sentences(session: Session, documents: ColumnElement[bool]) -> Iterator[Accepted]:
+    """Makes two queries. `documents` is a condition on `Document`."""
+    finished: defaultdict[int, dict[int, Label]] = defaultdict(dict)
+    readings = select(Reading.document_id, Reading.member_id, Reading.wording).join(Document)
+    for document_id, member_id, wording in session.execute(
+        readings.where(documents, Reading.state == "finished")
+    ):
+        finished[document_id][member_id] = Label(wording=wording)
+
+    other = aliased(Label)
+    is_accepted = select(other.index).where(
+        other.document_id == Label.document_id, other.index == Label.index, other.evidence.is_(True)
+    )
+    labels = select(Label, Topic.id, Topic.wording).join_from(Label, Document).join(Topic)
+    labels = labels.where(documents, Label.evidence.is_not(None), is_accepted.exists())
+    by_sentence: defaultdict[tuple[int, int, int, int], dict[int, Label]] = defaultdict(dict)
+    for label, topic_id, wording in session.execute(labels):
+        by_sentence[topic_id, wording, label.document_id, label.index][label.member_id] = label
+
+    for (topic_id, wording, document_id, index), own in by_sentence.items():
+        # Finishing a document is a vote against what one didn't mark in it.
+        votes = list((finished[document_id] | own).values())
+        agreed = consensus(votes, wording)
+        stances = {vote.stance for vote in votes if vote.stance and vote.wording == agreed.wording}
+        yield Accepted(topic_id, document_id, index, agreed, agreed.wording != wording, stances)

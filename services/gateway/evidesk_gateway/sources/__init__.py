@@ -1,0 +1,1 @@
+"""Sources: adding them, and showing their text and originals."""

@@ -1,0 +1,78 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request
+
+from evidesk.errors import BadInputError, NotFoundError
+from evidesk.sources import Citation, NewSource
+from evidesk_gateway.core.access import story_access
+from evidesk_gateway.core.callers import SignedIn
+from evidesk_gateway.core.context import Gateway
+from evidesk_gateway.core.idempotency import Idempotent
+from evidesk_gateway.core.schemas import Id
+from evidesk_gateway.sources.documents.uploads import read_files, read_sources, request_digest
+from evidesk_gateway.stories.drafts import service
+from evidesk_gateway.stories.drafts.schemas import DraftSummary, DraftView
+
+router = APIRouter(prefix="/stories/{story_id}/draft", tags=["stories"])
+
+_TEXT = {"type": "object", "required": ["text"], "properties": {"text": {"type": "string"}}}
+_FORM = {
+    "type": "object",
+    "required": ["file"],
+    "properties": {"file": {"type": "string", "format": "binary"}},
+}
+_BODY = {
+    "application/json": {"schema": _TEXT},
+    "multipart/form-data": {"schema": _FORM},
+}
+
+
+def may_edit_story(story_id: Id, gateway: Gateway, user: SignedIn) -> None:
+    """Lets an upload be refused before it is read."""
+    with gateway.database.read() as session:
+        story_access(session, user, story_id, "editor")
+
+
+async def _new_draft(
+    request: Request, user: SignedIn, _: Annotated[None, Depends(may_edit_story)]
+) -> NewSource:
+    if request.headers.get("content-type", "").lower().startswith("multipart/"):
+        first, *others = await read_files(request)
+        if others:
+            raise BadInputError("Send one file.")
+        if not first.content:
+            raise BadInputError("The file is empty.")
+        return first
+    [new] = await read_sources(request, user.id)
+    if new.form != "text" or new.citation != Citation():
+        raise BadInputError("Give a draft as `text` alone, or as a file.")
+    return new
+
+
+@router.post("", status_code=202, openapi_extra={"requestBody": {"required": True, "content": _BODY}})
+def add_draft(
+    story_id: Id,
+    new: Annotated[NewSource, Depends(_new_draft)],
+    gateway: Gateway,
+    user: SignedIn,
+    idempotency: Idempotent,
+) -> DraftSummary:
+    """Gives the story its draft, or a revised one. The earlier one stands until this has been read."""
+    service.require_short(new)
+    asked = request_digest([new])
+    with gateway.database.write() as session:
+        story_access(session, user, story_id, "editor", lock=True)
+        return idempotency.once(
+            session, asked, DraftSummary, lambda: DraftSummary.of(service.add_draft(session, story_id, new))
+        )
+
+
+@router.get("")
+def get_draft(story_id: Id, gateway: Gateway, user: SignedIn) -> DraftView:
+    """The newest version that has been read. The story's `draft` tells of one that is unread or failed."""
+    with gateway.database.read() as session:
+        story_access(session, user, story_id)
+        draft = service.current_draft(session, story_id)
+    if draft is None:
+        raise NotFoundError("No draft of this story has been read yet.")
+    return service.draft_view(draft)
