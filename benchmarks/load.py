@@ -67,11 +67,11 @@ def audit_and_drain(rig: Rig, crowd: Crowd) -> bool:
     seconds = drained.result()
     say(
         (
-            f"Jobs were still owed after {DRAIN_TARGET} s."
+            f"Jobs were still pending after {DRAIN_TARGET} s."
             if seconds is None
-            else f"No job was owed after {seconds:.0f} s."
+            else f"No job was pending after {seconds:.0f} s."
         )
-        + f" Versions made by a finish: {counts.get('done', 0)} registered, {counts.get('owed', 0)} owed, "
+        + f" Versions made by a finish: {counts.get('done', 0)} registered, {counts.get('owed', 0)} pending, "
         f"{counts.get('none', 0)} passed over for a newer one."
     )
     return audit.passed

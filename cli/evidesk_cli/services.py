@@ -24,7 +24,7 @@ _NICENESS = {"train": 9, "ingest-slow": 10, "encode-slow": 15, "train-slow": 15,
 _BATCH_FROM = 10
 
 
-def give_way(name: str) -> None:
+def lower_priority(name: str) -> None:
     """Lowers this process's priority. Call it before it starts threads, which inherit that."""
     niceness = _NICENESS.get(name, 0)
     # Some sandboxes allow neither.

@@ -47,10 +47,10 @@ def embedded(system, monkeypatch):
 
 @pytest.fixture
 def short_turns(monkeypatch):
-    def give_way(lease):
+    def pause(lease):
         raise TurnOverError
 
-    monkeypatch.setattr(Lease, "give_way", give_way)
+    monkeypatch.setattr(Lease, "pause", pause)
     monkeypatch.setattr(encoding_job, "PART_SENTENCES", 2)
     monkeypatch.setattr(embedding_job, "PART_SENTENCES", 2)
 
@@ -163,7 +163,7 @@ def test_work_in_short_turns_repeats_nothing(system, checker, topic, parts, embe
 def test_an_encoding_stops_when_its_document_is_deleted(system, checker, topic, parts, monkeypatch):
     monkeypatch.setattr(encoding_job, "PART_SENTENCES", 2)
     document = checker.add(topic)
-    monkeypatch.setattr(Lease, "give_way", lambda lease: checker.delete(f"/documents/{document}"))
+    monkeypatch.setattr(Lease, "pause", lambda lease: checker.delete(f"/documents/{document}"))
 
     system.work()
 

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import select
 
 from evidesk.jobs.queue import Kind
-from evidesk.learning.lessons import take_snapshot
+from evidesk.learning.training_set import take_snapshot
 from evidesk.storage.tables import Member
 from evidesk_gateway.core.wordings import same_wording
 from tests.support.system import CLAIM, REPORT

@@ -244,7 +244,7 @@ def test_a_long_job_gives_way_at_a_checkpoint_and_loses_no_try(system, clock):
             if lease.target == 1:
                 enqueue_for(system, 2, 10 + len(steps))
                 clock(2)
-                lease.give_way()
+                lease.pause()
 
     enqueue_for(system, 1, 1)
     runner = runner_of(system, work)

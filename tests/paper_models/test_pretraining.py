@@ -2,7 +2,7 @@ import pytest
 from safetensors.numpy import load_file
 
 from evidesk.errors import BadInputError, ConflictError
-from evidesk.models import course, load_model
+from evidesk.models import load_model, training_loop
 from evidesk.models.pretraining import pretrain
 from tests.support.tiny_models import run_pretrain_command, tiny_pairs
 
@@ -27,7 +27,7 @@ def stop_at_step_4(done, steps):
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(train, tmp_path, monkeypatch):
-    monkeypatch.setattr(course, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(training_loop, "CHECKPOINT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         train(tmp_path / "resumed", progress=stop_at_step_4)
     with pytest.raises(ConflictError, match="differs in: seed"):

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 SUPERVISE_A_SLEEPER = """
 from evidesk_cli.local.supervisor import Child, Supervisor
 with Supervisor([Child("sleeper", ["sh", "-c", "sleep 600 & wait"])], 1) as supervisor:
-    while supervisor.tend():
+    while supervisor.maintain():
         pass
 """
 

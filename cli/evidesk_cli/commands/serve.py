@@ -11,7 +11,14 @@ from evidesk.errors import BadInputError
 from evidesk.logs import log_as_json
 from evidesk.settings import Settings, load_settings
 from evidesk_cli.local.supervisor import Child, Supervisor
-from evidesk_cli.services import QUEUES, Service, allow_more_open_files, give_way, reuse_memory, serve_command
+from evidesk_cli.services import (
+    QUEUES,
+    Service,
+    allow_more_open_files,
+    lower_priority,
+    reuse_memory,
+    serve_command,
+)
 
 _PORTS = {Service.GATEWAY: 8000, Service.PREDICTOR: 8001}
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
@@ -91,7 +98,7 @@ def _supervise(service: Service, host: str, metrics_port: int | None, options: d
         metrics = ["--metrics-port", str(metrics_port + place)] if metrics_port else []
         children.append(Child(name, serve_command(service, *own, "--host", host, *metrics)))
     with Supervisor(children, _GRACE_SECONDS) as supervisor:
-        while supervisor.tend():
+        while supervisor.maintain():
             pass
 
 
@@ -102,7 +109,7 @@ def _work(settings: Settings, service: Service, queue: str) -> None:
         from evidesk_ingest.worker import work
     else:
         from evidesk_trainer.worker import work
-    give_way(queue)
+    lower_priority(queue)
     work(settings, Queue(queue))
 
 

@@ -15,13 +15,13 @@ from evidesk.models.base import Document
 from evidesk.models.batches import shuffled_batches
 from evidesk.models.bert import BATCH_TOKENS
 from evidesk.models.bert.batcher import Batcher
-from evidesk.models.bert.course import BertCourse
 from evidesk.models.bert.network import Classifier
 from evidesk.models.bert.pairs import PairEncoder, as_inputs
-from evidesk.models.bilstm.course import RATE
+from evidesk.models.bert.training_loop import BertTrainingLoop
 from evidesk.models.bilstm.learner import Learner
 from evidesk.models.bilstm.network import Network
 from evidesk.models.bilstm.scorer import BiLstmScorer
+from evidesk.models.bilstm.training_loop import RATE
 from evidesk.models.hardware import use_device
 from evidesk.models.word_table import WordTable
 from evidesk.settings import Settings
@@ -116,16 +116,16 @@ def _bert_training(name: str, settings: Settings) -> Run:
 
     def run(pairs: Sequence[GoldPair]) -> Floats:
         torch.manual_seed(0)
-        course = BertCourse(pairs, str(files.weights_file.parent), device)
-        course.network.eval()
+        loop = BertTrainingLoop(pairs, str(files.weights_file.parent), device)
+        loop.network.eval()
         inputs = as_inputs([tokens.encode(CLAIM, pair.sentence) for pair in pairs], device)
         with torch.no_grad():
-            before = course.network(**inputs).logits
-        batches = shuffled_batches(course.lengths, course.batch_size, np.random.default_rng(0))
+            before = loop.network(**inputs).logits
+        batches = shuffled_batches(loop.lengths, loop.batch_size, np.random.default_rng(0))
         for step, batch in enumerate(batches):
-            course.learn(batch, step, len(batches))
+            loop.learn(batch, step, len(batches))
         with torch.no_grad():
-            change: Floats = (course.network(**inputs).logits - before).cpu().numpy()
+            change: Floats = (loop.network(**inputs).logits - before).cpu().numpy()
         return change
 
     return run

@@ -18,7 +18,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 import evidesk  # noqa: F401 (turns MLflow's telemetry off)
 from evidesk_cli.local.mlflow_database import database_url
-from evidesk_cli.services import give_way
+from evidesk_cli.services import lower_priority
 
 _REFUSAL = (
     "This MLflow needs its secret. Use the address that `evidesk up` printed, or an admin's link in Evidesk."
@@ -61,7 +61,7 @@ def serve(folder: Path, port: int, secret: str) -> None:
 
     # Before any request: two that import the stores at once leave the server answering 500.
     initialize_backend_stores(store, store, artifact_root)
-    give_way("mlflow")
+    lower_priority("mlflow")
     headers = [("Referrer-Policy", "no-referrer")]
     uvicorn.run(behind_secret(app, secret), host="127.0.0.1", port=port, access_log=False, headers=headers)
 

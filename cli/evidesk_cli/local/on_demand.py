@@ -31,7 +31,7 @@ class OnDemand:
             if session.scalar(select(Topic.id).where(Topic.model.in_(slow)).limit(1)):
                 self._needed_at[Queue.TRAIN_SLOW] = time.monotonic()
 
-    def tend(self) -> None:
+    def maintain(self) -> None:
         now = time.monotonic()
         with suppress(*OUTAGES):
             with self._database.read() as session:

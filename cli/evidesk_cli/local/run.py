@@ -54,8 +54,8 @@ def run_locally(data_dir: Path | None, port: int) -> None:
             with Supervisor(stack.children, _GRACE_SECONDS) as supervisor:
                 if _came_up(supervisor, on_demand, settings, database, port):
                     _say(_welcome(settings, database))
-                    while supervisor.tend():
-                        on_demand.tend()
+                    while supervisor.maintain():
+                        on_demand.maintain()
         finally:
             addresses_file.unlink(missing_ok=True)
             database.close()
@@ -81,8 +81,8 @@ def _came_up(
     """Waits for our own processes only: an operator's Redis or MLflow may be down, and is only mentioned."""
     own = {child.name for child in supervisor.children}
     theirs = {part for part, child in (("broker", "redis"), ("mlflow", "mlflow")) if child not in own}
-    while supervisor.tend():
-        on_demand.tend()
+    while supervisor.maintain():
+        on_demand.maintain()
         for child in supervisor.children:
             if child.quick_deaths >= _STARTS_BEFORE_GIVING_UP:
                 raise UnavailableError(f"{child.name} won't start. Its log is {child.log}.")

@@ -73,7 +73,7 @@ class Supervisor:
         self._reaper = subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
         return self
 
-    def tend(self) -> bool:
+    def maintain(self) -> bool:
         """Starts what isn't running, and waits a moment. False once asked to stop."""
         for child in self.children:
             if child.process and child.process.poll() is not None:

@@ -10,7 +10,7 @@ from evidesk.learning.revisions import lock_members, raise_revision, served_vers
 from evidesk.storage.tables import Document, HistoryEntry, Label, Member, Reading, Sentence, Source
 from evidesk.storage.tables.record import Comment, Withdrawal
 
-Place = Row[int, int, str]
+StoredSentence = Row[int, int, str]
 """A sentence's index, start and text."""
 
 
@@ -101,7 +101,7 @@ def _move_labels(
     return len(movable), len(labels) - len(movable)
 
 
-def _sentences(session: Session, source: Source) -> dict[str, list[Place]]:
+def _sentences(session: Session, source: Source) -> dict[str, list[StoredSentence]]:
     by_text = defaultdict(list)
     places = select(Sentence.index, Sentence.start, Sentence.text).filter_by(source_id=source.id)
     for place in session.execute(places.order_by(Sentence.index)):
@@ -109,7 +109,9 @@ def _sentences(session: Session, source: Source) -> dict[str, list[Place]]:
     return by_text
 
 
-def _twins(old: dict[str, list[Place]], new: dict[str, list[Place]]) -> dict[int, tuple[int, int]]:
+def _twins(
+    old: dict[str, list[StoredSentence]], new: dict[str, list[StoredSentence]]
+) -> dict[int, tuple[int, int]]:
     """For each old index, the new one and how far the offsets move.
 
     A sentence that now occurs more or less often is left out, since which is which would be a guess.

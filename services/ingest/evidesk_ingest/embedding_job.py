@@ -99,7 +99,7 @@ def _embed(
             if len(made) < len(parts):
                 if not _store(lease, VectorPart, key=encoder.fingerprint, first=first, arrays=made[first]):
                     return None
-                lease.give_way()
+                lease.pause()
     return (
         pack({"vectors": np.concatenate([unpack(made[first])["vectors"] for first in parts])})
         if parts

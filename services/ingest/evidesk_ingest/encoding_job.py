@@ -50,7 +50,7 @@ class Encoder:
                 reader = PartReader(lease, topic, loaded, keys, document)
                 size = max(PART_SENTENCES, document.size // _MOST_PARTS)
                 while reader.read(range(document.size), size):
-                    lease.give_way()
+                    lease.pause()
 
     def warm_up(self) -> None:
         """Loads the networks, so that the first document doesn't wait for them."""

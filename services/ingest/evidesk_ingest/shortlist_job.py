@@ -109,10 +109,10 @@ def _read(
         try:
             reader = PartReader(lease, topic, loaded, keys, documents[document_id])
             while reader.read(sorted(indexes), PART_SENTENCES):
-                lease.give_way()
+                lease.pause()
             # Only after new work, or a turn could end before it got past what earlier ones had read.
             if reader.has_read:
-                lease.give_way()
+                lease.pause()
         except (TurnOverError, LeaseLostError, *OUTAGES):
             raise
         except Exception as error:

@@ -22,7 +22,7 @@ class StanceJudge:
 
     def __call__(self, lease: Lease) -> None:
         while self._step(lease):
-            lease.give_way()
+            lease.pause()
 
     def _step(self, lease: Lease) -> bool:
         """Judges the likeliest few. Gives False if none was waiting."""

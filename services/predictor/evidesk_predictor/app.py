@@ -15,7 +15,7 @@ from evidesk.jobs.turns import set_asker
 from evidesk.jobs.worker import repeat, warm_up
 from evidesk.learning.current import current_labels
 from evidesk.learning.document_store import DocumentStore
-from evidesk.learning.predictor_schemas import Hits, Place, Ranking, RankingRequest, Rankings, Scores
+from evidesk.learning.predictor_schemas import Hits, Ranking, RankingRequest, Rankings, Scores, SentenceId
 from evidesk.learning.revisions import served_version
 from evidesk.settings import Settings
 from evidesk.storage.tables import Member
@@ -82,7 +82,7 @@ def create_app(settings: Settings) -> FastAPI:
         with database.read() as session:
             labels = current_labels(session, member)
         accepted = {id_: [at for at in own if own[at]] for id_, own in labels.items() if any(own.values())}
-        place = Place(document_id=document_id, index=index)
+        place = SentenceId(document_id=document_id, index=index)
         return Hits(items=neighbours.most_similar(place, accepted, member.topic.model))
 
     app = service_app(

@@ -14,7 +14,7 @@ from evidesk.jobs.queue import Kind, Priority
 from evidesk.learning.coverage import Keys, coverage_of
 from evidesk.learning.document_store import DocumentStore
 from evidesk.learning.encoding import ensure_jobs
-from evidesk.learning.predictor_schemas import Hit, Place
+from evidesk.learning.predictor_schemas import Hit, SentenceId
 from evidesk.learning.sentences import sentences_at
 from evidesk.settings import Settings
 from evidesk.storage.database import Database
@@ -47,13 +47,13 @@ class Neighbours:
             if text := texts.get((sources.get(hit.document_id, 0), hit.index)):
                 vector, alike = vectors[hit.document_id][hit.index], by_facts[_facts(text)]
                 if twin := next((first for first, other in alike if vector @ other >= _NEAR_DUPLICATE), None):
-                    twin.duplicates.append(Place(document_id=hit.document_id, index=hit.index))
+                    twin.duplicates.append(SentenceId(document_id=hit.document_id, index=hit.index))
                     continue
                 alike.append((hit, vector))
             kept.append(hit)
         return kept[:limit]
 
-    def most_similar(self, place: Place, candidates: Mapping[int, list[int]], model: str) -> list[Hit]:
+    def most_similar(self, place: SentenceId, candidates: Mapping[int, list[int]], model: str) -> list[Hit]:
         _, vectors = self._vectors(
             {place.document_id, *candidates}, encoder_for(model, self.settings).fingerprint
         )

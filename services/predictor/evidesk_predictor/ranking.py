@@ -12,7 +12,7 @@ from evidesk.catalog import MODELS, PILE_MATCH
 from evidesk.jobs.queue import Priority
 from evidesk.learning.coverage import Coverage, coverage_of, topic_coverage
 from evidesk.learning.current import current_labels, is_closed
-from evidesk.learning.demand import Trouble, demand_shortlist, demand_whole
+from evidesk.learning.demand import Outage, demand_shortlist, demand_whole
 from evidesk.learning.downloads import current_download
 from evidesk.learning.predictor_schemas import Hit, Match, Ranking, RankingRequest, Scores, Standing
 from evidesk.storage.database import Database
@@ -37,14 +37,14 @@ class Ranker:
         keys = self.scoring.keys(member)
         with self.database.read() as session:
             found = coverage_of(session, [document_id], keys)
-        trouble = demand_whole(self.database, found, Priority.FIRST)
+        outage = demand_whole(self.database, found, Priority.FIRST)
         answer = self.scoring.score(member, found, keys)
         scored = answer.documents.get(document_id)
         complete = scored is not None and not found[0].unread
         matches = scored is not None and bool(
             np.delete(scored.scores, scored.repeats).max(initial=0) >= scored.threshold
         )
-        standing = dict(self._standing(member, answer, trouble, complete, matches))
+        standing = dict(self._standing(member, answer, outage, complete, matches))
         if scored is None:
             return Scores(**standing)
         return Scores(**standing, scores=scored.scores.tolist(), repeats=scored.repeats.tolist())
@@ -60,7 +60,7 @@ class Ranker:
             closed, labels = _closed(session, member), current_labels(session, member)
             whole = asked.sifting or session.get_one(Story, member.topic.story_id).title is None
         open_ = [each for each in pile if each.document_id not in closed]
-        trouble = self._demand(member, open_, whole)
+        outage = self._demand(member, open_, whole)
         answer = self.scoring.score(member, open_, keys)
 
         left, repeats = _undecided(open_, answer, labels, repeats_apart=not asked.sifting)
@@ -68,14 +68,14 @@ class Ranker:
         matches = _has_match(left) or any(any(labels.get(each.document_id, {}).values()) for each in pile)
         if not matches and (others := [each for each in pile if each.document_id in closed]):
             # A source that was set aside or finished may still hold a match.
-            trouble |= self._demand(member, others, whole=False)
+            outage |= self._demand(member, others, whole=False)
             theirs = self.scoring.score(member, others, keys)
             waiting += [each for each in others if not _is_searched(each, theirs, whole=False)]
             matches = _has_match(_undecided(others, theirs, labels, repeats_apart=True)[0])
-        standing = self._standing(member, answer, trouble, not waiting, matches)
+        standing = self._standing(member, answer, outage, not waiting, matches)
         # A source that has failed, or is still being processed, promises no newer scores.
         standing.stale = answer.stale or any(
-            each.ready and each.document_id not in trouble.failed for each in waiting
+            each.ready and each.document_id not in outage.failed for each in waiting
         )
         # What the shortlist passed over counts as holding nothing.
         expected = {each.document_id: 0.0 for each in open_ if each.shortlisted and not each.can_be_scored}
@@ -91,16 +91,16 @@ class Ranker:
             ranking.repeats = _marking_repeats(best_hits(repeats, asked.sentences), answer)
         return ranking
 
-    def _demand(self, member: Member, documents: Sequence[Coverage], whole: bool) -> Trouble:
-        trouble = demand_shortlist(self.database, member.topic_id, documents)
+    def _demand(self, member: Member, documents: Sequence[Coverage], whole: bool) -> Outage:
+        outage = demand_shortlist(self.database, member.topic_id, documents)
         if not whole:
-            return trouble
-        return trouble | demand_whole(
+            return outage
+        return outage | demand_whole(
             self.database, [each for each in documents if each.shortlisted], Priority.LAST
         )
 
     def _standing(
-        self, member: Member, answer: Answer, trouble: Trouble, complete: bool, matches: bool
+        self, member: Member, answer: Answer, outage: Outage, complete: bool, matches: bool
     ) -> Standing:
         untrained = _is_untrained(member, answer)
         # `no_match` is said only when a model that knows something has seen all that it should.
@@ -110,7 +110,7 @@ class Ranker:
             stale=answer.stale or not complete,
             threshold=next((scored.threshold for scored in answer.documents.values()), 1.0),
             match=match,
-            notice=trouble.notice or answer.notice,
+            notice=outage.notice or answer.notice,
             untrained=untrained,
         )
         if not complete:

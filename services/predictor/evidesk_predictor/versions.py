@@ -1,7 +1,7 @@
 """The version of a checker's model that is served.
 
 A quick model is fitted here when the trainer is behind, so a label shows in the very next suggestions.
-The trainer then stores the same weights, since it fits the same lesson with the same seed.
+The trainer then stores the same weights, since it fits the same training_set with the same seed.
 """
 
 import threading
@@ -14,10 +14,10 @@ from evidesk.jobs.queue import Priority
 from evidesk.learning.coverage import Keys, coverage_of
 from evidesk.learning.demand import demand_whole
 from evidesk.learning.document_store import DocumentStore
-from evidesk.learning.lessons import Lesson, lesson_of, take_snapshot
 from evidesk.learning.model_pool import LoadedModel
 from evidesk.learning.revisions import served_version
 from evidesk.learning.sized_cache import SizedCache
+from evidesk.learning.training_set import TrainingSet, take_snapshot, training_set_of
 from evidesk.models.base import Scorer
 from evidesk.storage.database import Database
 from evidesk.storage.tables import Member, ModelVersion
@@ -61,14 +61,16 @@ class Versions:
                 stored = self._stored(member, loaded)
                 if not stored.outdated:
                     return stored
-            lesson = self._lesson(member, keys)
-            return self._fitted(lesson, loaded, cached) if lesson else self._stored(member, loaded)
+            training_set = self._training_set(member, keys)
+            return (
+                self._fitted(training_set, loaded, cached) if training_set else self._stored(member, loaded)
+            )
 
     def forget_deleted(self) -> None:
         with self._database.read() as session:
             self._cache.forget_deleted(session, Member.id, lambda member_id: member_id)
 
-    def _lesson(self, member: Member, keys: Keys) -> Lesson | None:
+    def _training_set(self, member: Member, keys: Keys) -> TrainingSet | None:
         """Gives None if it is too large to fit in a request. The trainer's version then follows."""
         with self._database.read() as session:
             snapshot = take_snapshot(session, member)
@@ -80,24 +82,24 @@ class Versions:
             coverage = coverage_of(session, snapshot.labels, keys)
         if sum(each.size for each in coverage) > self._documents.capacity // 2:
             return None
-        return lesson_of(snapshot, coverage, self._documents, keys)
+        return training_set_of(snapshot, coverage, self._documents, keys)
 
-    def _fitted(self, lesson: Lesson, loaded: LoadedModel, cached: Served | None) -> Served:
-        member = lesson.snapshot.member
-        trouble = demand_whole(self._database, lesson.waiting, Priority.LAST)
-        complete = all(each.document_id in trouble.failed for each in lesson.waiting)
+    def _fitted(self, training_set: TrainingSet, loaded: LoadedModel, cached: Served | None) -> Served:
+        member = training_set.snapshot.member
+        outage = demand_whole(self._database, training_set.waiting, Priority.LAST)
+        complete = all(each.document_id in outage.failed for each in training_set.waiting)
         revision = member.revision if complete else _BEHIND
-        if lesson.is_learnt(loaded.fingerprint):
-            return replace(self._stored(member, loaded), revision=revision, notice=trouble.notice)
-        taught, number = lesson.input_hash(loaded.fingerprint), lesson.snapshot.next_number
+        if training_set.is_learnt(loaded.fingerprint):
+            return replace(self._stored(member, loaded), revision=revision, notice=outage.notice)
+        taught, number = training_set.input_hash(loaded.fingerprint), training_set.snapshot.next_number
         if cached and cached.taught == taught:
-            return replace(cached, number=number, revision=revision, notice=trouble.notice)
-        weights = loaded.model.fit(member.topic.model_claim, list(lesson.documents.values()))
+            return replace(cached, number=number, revision=revision, notice=outage.notice)
+        weights = loaded.model.fit(member.topic.model_claim, list(training_set.documents.values()))
         scorer = loaded.model.scorer(member.topic.model_claim, weights)
         # With labels left out it isn't kept as current, so the next request looks at them again.
-        served = Served(scorer, _size(weights), number, taught, _BEHIND if lesson.waiting else revision)
+        served = Served(scorer, _size(weights), number, taught, _BEHIND if training_set.waiting else revision)
         self._keep(member, loaded, served)
-        return replace(served, revision=revision, notice=trouble.notice)
+        return replace(served, revision=revision, notice=outage.notice)
 
     def _stored(self, member: Member, loaded: LoadedModel) -> Served:
         claim, cached = member.topic.model_claim, self._cached(member, loaded)

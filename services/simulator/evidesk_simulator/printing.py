@@ -49,11 +49,11 @@ def model_lines(
         f"{part.capitalize()}: {name.rpartition('@')[0] or name}" for part, name in state.fingerprint.items()
     ]
     registered = sum(version.registration == "done" for version in versions)
-    owed = sum(version.registration == "owed" for version in versions)
+    pending = sum(version.registration == "owed" for version in versions)
     if not versions:
         lines.append("It learnt nothing from this checker, so it has no versions of theirs.")
     else:
-        following = f", and {owed} will follow" if owed else ""
+        following = f", and {pending} will follow" if pending else ""
         lines.append(f"MLflow has {registered} of its versions{following}, as “Topic {topic_id} …”.")
         lines += [f"  {mlflow.rstrip('/')}/#/models"] if mlflow else []
     return wrapped(lines)

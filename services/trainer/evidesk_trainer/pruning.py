@@ -34,5 +34,5 @@ def prune(session: Session, member_id: int) -> None:
 
 
 def registry_is_behind(session: Session, member_id: int) -> bool:
-    owed = or_(ModelVersion.pruned, ModelVersion.registration == "owed")
-    return bool(session.scalar(select(exists().where(ModelVersion.member_id == member_id, owed))))
+    pending = or_(ModelVersion.pruned, ModelVersion.registration == "owed")
+    return bool(session.scalar(select(exists().where(ModelVersion.member_id == member_id, pending))))

@@ -52,10 +52,10 @@ class Registrar:
                     _record(lease, version, registration="none")
                 else:
                     _register(lease, registry, version)
-                    _give_way(lease)
+                    _pause(lease)
 
 
-def _give_way(lease: Lease) -> None:
+def _pause(lease: Lease) -> None:
     with lease.database.read() as session:
         crowded = waiting_in(session, Queue.TRAIN) > _CROWD
     if crowded:
@@ -67,12 +67,12 @@ def _is_overdue(version: ModelVersion) -> bool:
     return version.mlflow_name is None and utc_now() - version.created_at > BEHIND_AFTER
 
 
-def _register(lease: Lease, registry: TopicRegistry, owed: ModelVersion) -> None:
+def _register(lease: Lease, registry: TopicRegistry, pending: ModelVersion) -> None:
     with lease.database.read() as session:
         version = session.get(
-            ModelVersion, (owed.member_id, owed.number), options=[undefer(ModelVersion.weights)]
+            ModelVersion, (pending.member_id, pending.number), options=[undefer(ModelVersion.weights)]
         )
-        member = session.get(Member, owed.member_id)
+        member = session.get(Member, pending.member_id)
         if version is None or member is None or version.pruned:
             return
         checker, metrics = member.user.name, _previous_metrics(session, version)

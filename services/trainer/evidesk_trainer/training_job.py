@@ -17,10 +17,10 @@ from evidesk.jobs.queue import Kind, Priority, Queue, enqueue, waiting_in
 from evidesk.learning.coverage import Keys, coverage_of
 from evidesk.learning.demand import demand_whole
 from evidesk.learning.document_store import DocumentStore
-from evidesk.learning.lessons import Lesson, lesson_of, take_snapshot
 from evidesk.learning.model_pool import LoadedModel, ModelPool
 from evidesk.learning.predictor_schemas import threshold_at
 from evidesk.learning.revisions import lock_members
+from evidesk.learning.training_set import TrainingSet, take_snapshot, training_set_of
 from evidesk.settings import Settings
 from evidesk.storage.changes import announce
 from evidesk.storage.tables import Member, ModelVersion, Reading
@@ -55,34 +55,36 @@ class Trainer:
         keys = Keys.of_model(self.settings, loaded, member.topic.model_claim)
         with lease.database.read() as session:
             coverage = coverage_of(session, snapshot.labels, keys)
-        lesson = lesson_of(snapshot, coverage, self.documents, keys)
+        training_set = training_set_of(snapshot, coverage, self.documents, keys)
         # Last, so that a new wording of a claim with many read documents holds up no new one.
-        trouble = demand_whole(lease.database, lesson.waiting, Priority.LAST)
-        complete = all(each.document_id in trouble.failed for each in lesson.waiting)
+        outage = demand_whole(lease.database, training_set.waiting, Priority.LAST)
+        complete = all(each.document_id in outage.failed for each in training_set.waiting)
 
         version = None
-        learns = MODELS[loaded.name].learns_from != "nothing" and (complete or lesson.documents)
-        if learns and not lesson.is_learnt(loaded.fingerprint):
-            version = _fit(lesson, loaded, complete)
+        learns = MODELS[loaded.name].learns_from != "nothing" and (complete or training_set.documents)
+        if learns and not training_set.is_learnt(loaded.fingerprint):
+            version = _fit(training_set, loaded, complete)
         # Before publishing, so that whoever waits for the version finds the assessment too.
-        assessed = self._assess(lease, lesson, loaded)
+        assessed = self._assess(lease, training_set, loaded)
         if version or complete or assessed:
             with lease.publish() as session:
                 _publish(session, member, version, complete, assessed)
         if not complete:
-            raise UnavailableError(trouble.notice or "Some labels wait for their documents to be encoded.")
+            raise UnavailableError(outage.notice or "Some labels wait for their documents to be encoded.")
 
-    def _assess(self, lease: Lease, lesson: Lesson, loaded: LoadedModel) -> dict[int, dict[str, object]]:
+    def _assess(
+        self, lease: Lease, training_set: TrainingSet, loaded: LoadedModel
+    ) -> dict[int, dict[str, object]]:
         """Works out what the model suggested on each newly finished document, before it saw its labels."""
-        if not lesson.snapshot.finished:
+        if not training_set.snapshot.finished:
             return {}
-        member, assessed = lesson.snapshot.member, {}
+        member, assessed = training_set.snapshot.member, {}
         claim = member.topic.model_claim
         with lease.database.read() as session:
             unassessed = select(Reading).filter_by(member_id=member.id).where(Reading.suggested.is_(None))
             readings = session.scalars(unassessed.filter_by(state="finished")).all()
         for reading in readings:
-            taught = lesson.documents.get(reading.document_id)
+            taught = training_set.documents.get(reading.document_id)
             if taught is None or not taught.finished:
                 continue
             with lease.database.read() as session:
@@ -117,8 +119,8 @@ def _can_wait(lease: Lease) -> bool:
         return waiting_in(session, Queue.TRAIN) > _BACKLOG
 
 
-def _fit(lesson: Lesson, loaded: LoadedModel, complete: bool) -> ModelVersion:
-    snapshot, documents = lesson.snapshot, list(lesson.documents.values())
+def _fit(training_set: TrainingSet, loaded: LoadedModel, complete: bool) -> ModelVersion:
+    snapshot, documents = training_set.snapshot, list(training_set.documents.values())
     member = snapshot.member
     started = time.perf_counter()
     weights = loaded.model.fit(member.topic.model_claim, documents)
@@ -127,7 +129,7 @@ def _fit(lesson: Lesson, loaded: LoadedModel, complete: bool) -> ModelVersion:
 
     positives = sum(sum(each.labels.values()) for each in documents)
     judged = sum(len(each.document.sentences if each.finished else each.labels) for each in documents)
-    new = [id_ for id_ in lesson.documents if snapshot.finished.get(id_, 0) > member.trained_revision]
+    new = [id_ for id_ in training_set.documents if snapshot.finished.get(id_, 0) > member.trained_revision]
     just_finished = max(new, key=snapshot.finished.__getitem__) if new and complete else None
     return ModelVersion(
         member_id=member.id,
@@ -137,7 +139,7 @@ def _fit(lesson: Lesson, loaded: LoadedModel, complete: bool) -> ModelVersion:
         revision=member.revision,
         fingerprint=loaded.fingerprint,
         base_source=loaded.base_source,
-        input_hash=lesson.input_hash(loaded.fingerprint),
+        input_hash=training_set.input_hash(loaded.fingerprint),
         documents=len(documents),
         positives=positives,
         negatives=judged - positives,

@@ -1,1 +1,1 @@
-"""Background work. A row in SQL says what is owed; a Celery message only says "look at this"."""
+"""Background work. A row in SQL says what is pending; a Celery message only says "look at this"."""

@@ -69,11 +69,11 @@ def _deleting(lease: Lease, kind: type[Topic | Source | Story], id_: int) -> Ite
         with _turn(lease) as session:
             _run_some(session, statements)
         if statements:
-            lease.give_way()
+            lease.pause()
     with _turn(lease) as session:
         session.execute(delete(table).filter_by(id=id_))
         yield session
-    lease.give_way()
+    lease.pause()
 
 
 def _run_some(session: Session, statements: list[Delete]) -> None:

@@ -73,7 +73,7 @@ class Lease:
             self._renew(session)
         self.published_at = time.monotonic()
 
-    def give_way(self) -> None:
+    def pause(self) -> None:
         """Ends this turn if other work is waiting, or the worker is stopping. Call it after a checkpoint."""
         if stopping.is_set():
             raise TurnOverError

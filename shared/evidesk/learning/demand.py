@@ -11,34 +11,34 @@ from evidesk.storage.tables import Job, Source
 
 
 @dataclass(frozen=True)
-class Trouble:
+class Outage:
     failed: set[int] = field(default_factory=set)
     """The documents that won't be encoded until someone tries again."""
     notice: str | None = None
 
-    def __or__(self, other: "Trouble") -> "Trouble":
-        return Trouble(self.failed | other.failed, self.notice or other.notice)
+    def __or__(self, other: "Outage") -> "Outage":
+        return Outage(self.failed | other.failed, self.notice or other.notice)
 
 
-def demand_whole(database: Database, documents: Sequence[Coverage], priority: Priority) -> Trouble:
+def demand_whole(database: Database, documents: Sequence[Coverage], priority: Priority) -> Outage:
     waiting = [each for each in documents if each.ready and each.unread]
     sizes = {each.document_id: each.size for each in waiting if each.has_vectors}
     jobs = ensure_jobs(database, Kind.ENCODE, sizes, priority)
-    return _trouble(database, waiting, jobs | _demand_vectors(database, waiting, priority))
+    return _outage(database, waiting, jobs | _demand_vectors(database, waiting, priority))
 
 
-def demand_shortlist(database: Database, topic_id: int, documents: Sequence[Coverage]) -> Trouble:
+def demand_shortlist(database: Database, topic_id: int, documents: Sequence[Coverage]) -> Outage:
     waiting = [each for each in documents if each.ready and not each.shortlisted]
     if not waiting:
-        return Trouble()
+        return Outage()
     jobs = _demand_vectors(database, waiting, Priority.LAST)
     with database.read() as session:
         under_way = jobs_of(session, Kind.ENCODE, [each.document_id for each in waiting])
-    trouble = _trouble(database, waiting, jobs | {id_: job for id_, job in under_way.items() if job.error})
+    outage = _outage(database, waiting, jobs | {id_: job for id_, job in under_way.items() if job.error})
     if all(not each.has_vectors or each.document_id in under_way for each in waiting):
-        return trouble
+        return outage
     stuck = ensure_jobs(database, Kind.SHORTLIST, {topic_id: 0}, Priority.LAST).get(topic_id)
-    return Trouble(trouble.failed, stuck.error) if stuck else trouble
+    return Outage(outage.failed, stuck.error) if stuck else outage
 
 
 def _demand_vectors(database: Database, documents: Sequence[Coverage], priority: Priority) -> dict[int, Job]:
@@ -48,10 +48,10 @@ def _demand_vectors(database: Database, documents: Sequence[Coverage], priority:
     return {each.document_id: jobs[each.source_id] for each in without if each.source_id in jobs}
 
 
-def _trouble(database: Database, documents: Sequence[Coverage], jobs: dict[int, Job]) -> Trouble:
+def _outage(database: Database, documents: Sequence[Coverage], jobs: dict[int, Job]) -> Outage:
     first = next((each for each in documents if each.document_id in jobs), None)
     if first is None:
-        return Trouble()
+        return Outage()
     with database.read() as session:
         source = session.get(Source, first.source_id)
     job = jobs[first.document_id]
@@ -60,4 +60,4 @@ def _trouble(database: Database, documents: Sequence[Coverage], jobs: dict[int, 
     )
     if len(jobs) > 1:
         notice += f" It is one of {len(jobs)} sources that are held up."
-    return Trouble({id_ for id_, job in jobs.items() if job.failed}, notice)
+    return Outage({id_ for id_, job in jobs.items() if job.failed}, notice)

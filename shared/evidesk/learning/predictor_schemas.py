@@ -33,15 +33,15 @@ class Scores(Standing):
     repeats: list[int] = []
 
 
-class Place(BaseModel):
+class SentenceId(BaseModel):
     document_id: int
     index: int
 
 
-class Hit(Place):
+class Hit(SentenceId):
     score: float
     repeats: bool = False
-    duplicates: list[Place] = []
+    duplicates: list[SentenceId] = []
 
 
 class RankingRequest(BaseModel):

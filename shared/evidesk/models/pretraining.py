@@ -19,9 +19,9 @@ from evidesk.corpora.metrics import confusion
 from evidesk.errors import BadInputError, ConflictError
 from evidesk.models import load_model
 from evidesk.models.base import Document, Model
-from evidesk.models.course import Course, Progress, follow
 from evidesk.models.files import MANIFEST, Manifest, digest_of, open_base
 from evidesk.models.hardware import use_device
+from evidesk.models.training_loop import Progress, TrainingLoop, follow
 from evidesk.settings import Settings
 
 PRETRAINED = tuple(dict.fromkeys(info.base for info in MODELS.values() if info.base))
@@ -62,14 +62,12 @@ def pretrain(
     if not (folder / MANIFEST).exists():
         with _working_in(folder) as work:
             torch.manual_seed(seed)
-            course = _course(training, settings, start_from)
-            params = (
-                asked | course.params | {"epochs": str(course.epochs), "batch_size": str(course.batch_size)}
-            )
+            loop = _loop(training, settings, start_from)
+            params = asked | loop.params | {"epochs": str(loop.epochs), "batch_size": str(loop.batch_size)}
             checkpoint = work / "checkpoint.safetensors"
             _record_run(work / "run.json", params, resuming=checkpoint.exists())
-            follow(course, checkpoint, seed, progress)
-            course.save(folder)
+            follow(loop, checkpoint, seed, progress)
+            loop.save(folder)
             files = sorted([*folder.glob("*.safetensors"), *folder.glob("*.json")])
             Manifest(model=name, digest=digest_of(*files), params=params, metrics={}).save(folder)
 
@@ -99,16 +97,16 @@ def _test(model: Model, pairs: Sequence[GoldPair]) -> dict[str, float]:
     }
 
 
-def _course(pairs: Sequence[GoldPair], settings: Settings, bert_to_tune: str | None) -> Course:
+def _loop(pairs: Sequence[GoldPair], settings: Settings, bert_to_tune: str | None) -> TrainingLoop:
     device = use_device(settings)
     # Importing transformers takes seconds, which the BiLSTM is spared.
     if bert_to_tune:
-        from evidesk.models.bert.course import BertCourse
+        from evidesk.models.bert.training_loop import BertTrainingLoop
 
-        return BertCourse(pairs, bert_to_tune, device)
-    from evidesk.models.bilstm.course import BiLstmCourse
+        return BertTrainingLoop(pairs, bert_to_tune, device)
+    from evidesk.models.bilstm.training_loop import BiLstmTrainingLoop
 
-    return BiLstmCourse(pairs, settings, device)
+    return BiLstmTrainingLoop(pairs, settings, device)
 
 
 def _digest(value: object) -> str:

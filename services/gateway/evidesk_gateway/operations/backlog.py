@@ -19,7 +19,7 @@ class Backlog:
     oldest_seconds: dict[str, float]
     failed: dict[str, int]
     models_behind: int
-    registrations_owed: int
+    registrations_pending: int
 
 
 def read_backlog(database: Database) -> Backlog:
@@ -35,8 +35,8 @@ def read_backlog(database: Database) -> Backlog:
             else:
                 waiting[queue], oldest[queue] = count, max(0.0, time.time() - asked_at)
         behind = session.scalar(select(func.count()).where(Member.trained_revision < Member.revision))
-        owed = session.scalar(select(func.count()).where(ModelVersion.registration == "owed"))
-    return Backlog(waiting, oldest, failed, behind or 0, owed or 0)
+        pending = session.scalar(select(func.count()).where(ModelVersion.registration == "owed"))
+    return Backlog(waiting, oldest, failed, behind or 0, pending or 0)
 
 
 class BacklogCollector(Collector):
@@ -50,7 +50,11 @@ class BacklogCollector(Collector):
             return
         for name, meaning, by_queue in (
             ("evidesk_queue_depth", "Jobs waiting or running.", backlog.waiting),
-            ("evidesk_queue_lag_seconds", "How long the oldest job has been owed.", backlog.oldest_seconds),
+            (
+                "evidesk_queue_lag_seconds",
+                "How long the oldest job has been pending.",
+                backlog.oldest_seconds,
+            ),
             ("evidesk_failed_jobs", "Jobs that have been given up.", backlog.failed),
         ):
             family = GaugeMetricFamily(name, meaning, labels=["queue"])
@@ -61,7 +65,7 @@ class BacklogCollector(Collector):
             "evidesk_models_behind", "Models behind their revision.", backlog.models_behind
         )
         yield GaugeMetricFamily(
-            "evidesk_registrations_owed", "Versions not yet in MLflow.", backlog.registrations_owed
+            "evidesk_registrations_owed", "Versions not yet in MLflow.", backlog.registrations_pending
         )
 
     def describe(self) -> list[GaugeMetricFamily]:

@@ -11,7 +11,7 @@ from evidesk.storage.tables import Document, Sentence, Source
 from evidesk.text.differences import differences
 from evidesk_gateway.core.context import Context
 from evidesk_gateway.reading.suggestions.schemas import Difference
-from evidesk_gateway.reading.suggestions.stances import Place
+from evidesk_gateway.reading.suggestions.stances import DocumentAndIndex
 
 _MOST_COMPARED = 50
 # A page asks again after every label, and mostly about the same sentences.
@@ -20,8 +20,8 @@ _lock = threading.Lock()
 
 
 def differences_at(
-    gateway: Context, claim: str, scores: Mapping[Place, float]
-) -> dict[Place, list[Difference]]:
+    gateway: Context, claim: str, scores: Mapping[DocumentAndIndex, float]
+) -> dict[DocumentAndIndex, list[Difference]]:
     """Compares the likeliest of the sentences, since only a close match has differences."""
     places = set(heapq.nlargest(_MOST_COMPARED, scores, key=scores.__getitem__))
     keys = {place: (gateway.database, place, hash(claim)) for place in places}
@@ -35,7 +35,9 @@ def differences_at(
     return found
 
 
-def _compare(gateway: Context, claim: str, places: set[Place]) -> dict[Place, list[Difference]]:
+def _compare(
+    gateway: Context, claim: str, places: set[DocumentAndIndex]
+) -> dict[DocumentAndIndex, list[Difference]]:
     with gateway.database.read() as session:
         rows = session.execute(
             select(Document.id, Sentence.index, Sentence.text, Source.language)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from sqlalchemy import select, tuple_
 from sqlalchemy.orm import Session
 
-from evidesk.learning.predictor_schemas import Hit, Place
+from evidesk.learning.predictor_schemas import Hit, SentenceId
 from evidesk.storage.tables import Document, Sentence
 from evidesk_gateway.reading.suggestions.schemas import Found
 from evidesk_gateway.sources.documents.service import shown_title
 
 
-def describe(session: Session, places: Sequence[Place]) -> list[Found]:
+def describe(session: Session, places: Sequence[SentenceId]) -> list[Found]:
     """In the same order, less those whose document has just been removed."""
     if not places:
         return []

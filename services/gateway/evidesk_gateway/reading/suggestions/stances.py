@@ -16,7 +16,7 @@ from evidesk.storage.tables import Stance, Topic
 from evidesk.storage.tables.learning import SuggestedStance
 from evidesk_gateway.core.context import Context
 
-Place = tuple[int, int]
+DocumentAndIndex = tuple[int, int]
 """A document's id and a sentence's index."""
 
 # Any other model can't tell a repeat of the claim, which would be said to support it.
@@ -27,13 +27,13 @@ _MOST_ASKED = 30
 
 @dataclass
 class Judged:
-    stances: dict[Place, Stance] = field(default_factory=dict)
+    stances: dict[DocumentAndIndex, Stance] = field(default_factory=dict)
     stances_pending: bool = False
     stances_notice: str | None = None
     download: Download | None = None
 
 
-def suggested_stances(gateway: Context, topic: Topic, scores: Mapping[Place, float]) -> Judged:
+def suggested_stances(gateway: Context, topic: Topic, scores: Mapping[DocumentAndIndex, float]) -> Judged:
     """`scores` are those of the sentences being suggested, with no repeats among them."""
     if not scores or not gateway.settings.stances or topic.model not in _MODELS_WITH_STANCES:
         return Judged()
@@ -60,7 +60,7 @@ def suggested_stances(gateway: Context, topic: Topic, scores: Mapping[Place, flo
     )
 
 
-def _enqueue(gateway: Context, topic: Topic, scores: Mapping[Place, float]) -> None:
+def _enqueue(gateway: Context, topic: Topic, scores: Mapping[DocumentAndIndex, float]) -> None:
     rows = [
         {"document_id": id_, "index": index, "wording": topic.wording, "state": "pending", "score": score}
         for (id_, index), score in sorted(scores.items())

@@ -13,7 +13,7 @@ from evidesk_gateway.sources.documents.service import shown_title
 
 router = APIRouter(tags=["history"])
 
-Place = tuple[int | None, int | None]
+SentenceKey = tuple[int | None, int | None]
 """A document's id and a sentence's index."""
 
 
@@ -39,11 +39,11 @@ def get_history(topic_id: Id, gateway: Gateway, user: SignedIn, window: Paging) 
     return History(**dict(window.page(entries, lambda entry: entry.id)), since=topic.history_since)
 
 
-def _place(entry: HistoryEntry) -> Place:
+def _place(entry: HistoryEntry) -> SentenceKey:
     return entry.document_id, (entry.after or {}).get("index")
 
 
-def _sentences(session: Session, places: set[Place]) -> dict[Place, str]:
+def _sentences(session: Session, places: set[SentenceKey]) -> dict[SentenceKey, str]:
     query = (
         select(Document.id, Sentence.index, Sentence.text, Sentence.columns)
         .join(Sentence, Sentence.source_id == Document.source_id)

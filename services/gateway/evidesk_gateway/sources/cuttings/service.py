@@ -26,7 +26,7 @@ Passage = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
     """Where a passage is in a PDF or an image. A source that release 0.1.0 read has pages, but no boxes."""
 
     source_id: int
@@ -39,7 +39,7 @@ class Place:
         return bool(self.boxes) and len(self.pages) <= MAX_CUTTING_PAGES
 
 
-def find_place(session: Session, source_id: int, first: int, last: int) -> Place | None:
+def find_place(session: Session, source_id: int, first: int, last: int) -> Location | None:
     """Gives None unless the source is a PDF or an image."""
     media_type = session.scalar(select(Source.media_type).where(Source.id == source_id)) or ""
     if media_type != _PDF and not media_type.startswith("image/"):
@@ -51,17 +51,17 @@ def find_place(session: Session, source_id: int, first: int, last: int) -> Place
     ).all()
     boxes = [box for sentence in sentences for box in sentence.boxes or ()]
     pages = {page for sentence in sentences for page in (sentence.page, sentence.last_page) if page}
-    return Place(source_id, media_type == _PDF, sorted(pages | {box[0] for box in boxes}) or [1], boxes)
+    return Location(source_id, media_type == _PDF, sorted(pages | {box[0] for box in boxes}) or [1], boxes)
 
 
-def page_png(database: Database, place: Place, page: int) -> bytes:
+def page_png(database: Database, place: Location, page: int) -> bytes:
     """Draws one of the passage's pages, with the passage outlined."""
     if page not in place.pages:
         raise NotFoundError(f"The passage isn't on page {page}.")
     return base64.b64decode(_draw(database, place, "draw_page", _SECONDS, page=page, boxes=place.boxes))
 
 
-def cutting_png(database: Database, place: Place) -> bytes:
+def cutting_png(database: Database, place: Location) -> bytes:
     """Draws the passage with a little of the page around it."""
     if not place.boxes:
         raise NotFoundError("An earlier release read this document. Read it again to get cuttings.")
@@ -75,7 +75,7 @@ def embedded_cuttings(database: Database, passages: Iterable[Passage]) -> dict[P
 
     The caller checks access. Drawing takes time, so call this with no transaction open.
     """
-    by_source: dict[int, dict[Passage, Place]] = defaultdict(dict)
+    by_source: dict[int, dict[Passage, Location]] = defaultdict(dict)
     with database.read() as session:
         for passage in passages:
             if sum(map(len, by_source.values())) == MAX_EMBEDDED:
@@ -95,7 +95,7 @@ def embedded_cuttings(database: Database, passages: Iterable[Passage]) -> dict[P
     return urls
 
 
-def _draw(database: Database, place: Place, function: str, seconds: float, **arguments: Any) -> Any:
+def _draw(database: Database, place: Location, function: str, seconds: float, **arguments: Any) -> Any:
     with database.read() as session:
         content = session.scalar(select(Original.content).where(Original.source_id == place.source_id))
     if content is None:

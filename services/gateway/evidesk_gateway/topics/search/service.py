@@ -17,7 +17,7 @@ from evidesk_gateway.record.evidence.accepted import accepted_sentences
 from evidesk_gateway.sources.documents.service import shown_title
 from evidesk_gateway.topics.search.query import is_in, parse_query
 from evidesk_gateway.topics.search.schemas import By, Result, Unsearched
-from evidesk_gateway.topics.search.words import Place, places_with
+from evidesk_gateway.topics.search.words import SourceAndIndex, places_with
 
 # Below this cosine, a quote or claim is listed only because nothing else is nearer.
 RELATED = 0.35
@@ -49,7 +49,7 @@ def _search(
     gateway: Context, visible: ColumnElement[bool], query: str, by: By, limit: int, topic_id: int | None
 ) -> Findings:
     ready = select(Source.id).where(visible, Source.status == "ready")
-    scores: dict[Place, float | None]
+    scores: dict[SourceAndIndex, float | None]
     unencoded: list[int] = []
     if by == "words":
         wanted = parse_query(query)
@@ -87,7 +87,7 @@ def _search(
         )
 
 
-def _quoted(session: Session, sources: Select[int], wanted: Wanted | None) -> list[Place]:
+def _quoted(session: Session, sources: Select[int], wanted: Wanted | None) -> list[SourceAndIndex]:
     """The accepted sentences, newest first."""
     accepted = (
         select(Document.source_id, Label.index)
@@ -102,7 +102,9 @@ def _quoted(session: Session, sources: Select[int], wanted: Wanted | None) -> li
     return list(dict.fromkeys((source_id, index) for source_id, index, terms in rows if is_in(terms, wanted)))
 
 
-def _quotes(session: Session, source_ids: Collection[int]) -> defaultdict[Place, list[dict[str, Any]]]:
+def _quotes(
+    session: Session, source_ids: Collection[int]
+) -> defaultdict[SourceAndIndex, list[dict[str, Any]]]:
     """For each accepted sentence, the claims that it was accepted for, as fields of `Result`."""
     accepted = sorted(
         accepted_sentences(session, Document.source_id.in_(source_ids)), key=lambda each: -each.topic_id
@@ -132,7 +134,9 @@ def _quotes(session: Session, source_ids: Collection[int]) -> defaultdict[Place,
     return quotes
 
 
-def _results(session: Session, scores: dict[Place, float | None], topic_id: int | None) -> list[Result]:
+def _results(
+    session: Session, scores: dict[SourceAndIndex, float | None], topic_id: int | None
+) -> list[Result]:
     """In the same order, less those whose source has just been removed."""
     source_ids = {source_id for source_id, _ in scores}
     rows = session.execute(

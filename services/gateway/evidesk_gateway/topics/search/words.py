@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from evidesk.storage.full_text import Phrase, Wanted, matching
 from evidesk.storage.tables import Header, Sentence
 
-Place = tuple[int, int]
+SourceAndIndex = tuple[int, int]
 """A source's id and a sentence's index."""
 
 _TABLES_A_QUERY = 5_000
@@ -17,7 +17,7 @@ _TABLES_A_QUERY = 5_000
 
 def places_with(
     session: Session, wanted: Wanted, sources: Select[int], limit: int, *, newest_first: bool
-) -> list[Place]:
+) -> list[SourceAndIndex]:
     ids = sources.subquery().c[0]
     lowest, highest = session.execute(select(func.min(ids), func.max(ids))).one()
     if not wanted or lowest is None:
@@ -31,7 +31,7 @@ def places_with(
             if not all(rest):  # The headers have all of it, so every row is found, without the index.
                 in_table &= Sentence.source_id.in_({source_id for source_id, _ in some})
             narrowings.append((rest, in_table))
-    found: set[Place] = set()
+    found: set[SourceAndIndex] = set()
     for rest, condition in narrowings:
         query = select(Sentence.source_id, Sentence.index).where(condition)
         if all(rest):
@@ -44,7 +44,9 @@ def places_with(
     return sorted(found, key=lambda place: (-place[0] if newest_first else place[0], place[1]))[:limit]
 
 
-def _tables_by_rest(session: Session, wanted: Wanted, sources: Select[int]) -> dict[Wanted, list[Place]]:
+def _tables_by_rest(
+    session: Session, wanted: Wanted, sources: Select[int]
+) -> dict[Wanted, list[SourceAndIndex]]:
     """The tables whose headers have part of the query, by what their rows must have for the rest."""
     needles = {phrase.needle for phrases in wanted for phrase in phrases}
     if any(_is_percentage(phrase) for phrases in wanted for phrase in phrases):
@@ -53,7 +55,7 @@ def _tables_by_rest(session: Session, wanted: Wanted, sources: Select[int]) -> d
         Header.source_id.in_(sources),
         or_(*(Header.search_terms.contains(each, autoescape=True) for each in needles)),
     )
-    tables: dict[Wanted, list[Place]] = defaultdict(list)
+    tables: dict[Wanted, list[SourceAndIndex]] = defaultdict(list)
     for source_id, number, terms in session.execute(headers):
         tables[tuple(_rest(phrases, terms) for phrases in wanted)].append((source_id, number))
     return dict(tables)

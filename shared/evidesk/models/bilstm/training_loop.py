@@ -12,7 +12,7 @@ from evidesk.models.batches import Indices
 from evidesk.models.bilstm import NETWORK
 from evidesk.models.bilstm.learner import BATCH_SIZE, Learner
 from evidesk.models.bilstm.network import Network
-from evidesk.models.course import Course
+from evidesk.models.training_loop import TrainingLoop
 from evidesk.models.word_table import WordTable
 from evidesk.models.word_vectors import WordVectors
 from evidesk.settings import Settings
@@ -20,7 +20,7 @@ from evidesk.settings import Settings
 RATE = 0.001
 
 
-class BiLstmCourse(Course):
+class BiLstmTrainingLoop(TrainingLoop):
     epochs = 5
     batch_size = BATCH_SIZE
 

@@ -19,7 +19,7 @@ Progress = Callable[[int, int], None]
 CHECKPOINT_SECONDS = 180.0
 
 
-class Course(ABC):
+class TrainingLoop(ABC):
     """What one model's pre-training consists of."""
 
     network: torch.nn.Module
@@ -38,37 +38,35 @@ class Course(ABC):
     def save(self, folder: Path) -> None: ...
 
 
-def follow(course: Course, checkpoint: Path, seed: int, progress: Progress) -> None:
+def follow(loop: TrainingLoop, checkpoint: Path, seed: int, progress: Progress) -> None:
     random = np.random.default_rng(seed)
     batches = [
-        batch
-        for _ in range(course.epochs)
-        for batch in shuffled_batches(course.lengths, course.batch_size, random)
+        batch for _ in range(loop.epochs) for batch in shuffled_batches(loop.lengths, loop.batch_size, random)
     ]
     # A seed for each step spares the checkpoint the generators' states.
     seeds = random.integers(2**63, size=len(batches))
-    done = _restore(course, checkpoint) if checkpoint.exists() else 0
+    done = _restore(loop, checkpoint) if checkpoint.exists() else 0
     progress(done, len(batches))
-    course.network.train()
+    loop.network.train()
     saved_at = time.monotonic()
     for step in range(done, len(batches)):
         torch.manual_seed(int(seeds[step]))
-        course.learn(batches[step], step, len(batches))
+        loop.learn(batches[step], step, len(batches))
         if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
-            _store(course, step + 1, checkpoint)
+            _store(loop, step + 1, checkpoint)
             saved_at = time.monotonic()
         progress(step + 1, len(batches))
 
 
-def _store(course: Course, done: int, checkpoint: Path) -> None:
-    tensors = {f"network/{name}": tensor for name, tensor in course.network.state_dict().items()}
-    for number, state in course.optimizer.state_dict()["state"].items():
+def _store(loop: TrainingLoop, done: int, checkpoint: Path) -> None:
+    tensors = {f"network/{name}": tensor for name, tensor in loop.network.state_dict().items()}
+    for number, state in loop.optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer/{number}/{name}": tensor for name, tensor in state.items()}
     with replacing(checkpoint) as partial:
         save_file(tensors | {"done": torch.tensor(done)}, partial)
 
 
-def _restore(course: Course, checkpoint: Path) -> int:
+def _restore(loop: TrainingLoop, checkpoint: Path) -> int:
     tensors = load_file(checkpoint)
     network: dict[str, torch.Tensor] = {}
     optimizer: dict[int, dict[str, Any]] = {}
@@ -78,6 +76,6 @@ def _restore(course: Course, checkpoint: Path) -> int:
                 network[name] = tensor
             case ["optimizer", number, name]:
                 optimizer.setdefault(int(number), {})[name] = tensor.clone()
-    course.network.load_state_dict(network)
-    course.optimizer.load_state_dict(course.optimizer.state_dict() | {"state": optimizer})
+    loop.network.load_state_dict(network)
+    loop.optimizer.load_state_dict(loop.optimizer.state_dict() | {"state": optimizer})
     return int(tensors["done"])

@@ -54,7 +54,7 @@ class Snapshot:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     """The part of a snapshot that can be learnt now."""
 
     snapshot: Snapshot
@@ -90,7 +90,9 @@ def take_snapshot(session: Session, member: Member) -> Snapshot | None:
     return Snapshot(member, current, labels, finished)
 
 
-def lesson_of(snapshot: Snapshot, coverage: list[Coverage], store: DocumentStore, keys: Keys) -> Lesson:
+def training_set_of(
+    snapshot: Snapshot, coverage: list[Coverage], store: DocumentStore, keys: Keys
+) -> TrainingSet:
     """`coverage` is that of the snapshot's documents."""
     loaded = store.load(coverage, keys)
     documents, waiting = {}, []
@@ -101,4 +103,4 @@ def lesson_of(snapshot: Snapshot, coverage: list[Coverage], store: DocumentStore
             documents[id_] = LabelledDocument(document, labels, finished)
         else:
             waiting.append(each)
-    return Lesson(snapshot, documents, waiting)
+    return TrainingSet(snapshot, documents, waiting)

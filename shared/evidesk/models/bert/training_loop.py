@@ -14,8 +14,8 @@ from evidesk.encoder.files import CONFIG, TOKENIZER, WEIGHTS
 from evidesk.models.batches import Indices
 from evidesk.models.bert.network import load_bert
 from evidesk.models.bert.pairs import MAX_TOKENS, PairEncoder, as_inputs
-from evidesk.models.course import Course
 from evidesk.models.hardware import has_bfloat16
+from evidesk.models.training_loop import TrainingLoop
 
 RATE = 2e-5
 # The paper names none of these three: they are the usual values for fine-tuning BERT.
@@ -24,7 +24,7 @@ WEIGHT_DECAY = 0.01
 MAX_GRADIENT_NORM = 1.0
 
 
-class BertCourse(Course):
+class BertTrainingLoop(TrainingLoop):
     epochs = 3
     batch_size = 16
 
