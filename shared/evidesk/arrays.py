@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
 Floats = NDArray[np.float32]
+Indexes = NDArray[np.intp]
 Arrays = dict[str, NDArray[Any]]
 """Plain numeric arrays by name, which safetensors can store."""
 

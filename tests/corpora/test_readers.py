@@ -4,8 +4,9 @@ import shutil
 
 import pytest
 
-from evidesk.corpora import corpus_name, files, read_pairs, read_topics, sample_texts, sample_topic
+from evidesk.corpora import corpus_name, files, read_pairs, read_topics, sample_topic
 from evidesk.errors import BadInputError, TooLargeError
+from evidesk.samples import topic_texts
 from evidesk.text.segmentation import segment
 from tests.support import corpora
 
@@ -210,7 +211,7 @@ def test_two_topics_cannot_share_an_id(tmp_path):
 
 
 def test_the_sample_is_marked_fictional_and_its_texts_give_its_sentences():
-    for (title, text), document in zip(sample_texts(), sample_topic().documents, strict=True):
+    for (title, text), document in zip(topic_texts()[1], sample_topic().documents, strict=True):
         assert title == document.title
         assert "fictional" in title
         assert tuple(text[found.start : found.end] for found in segment(text)) == document.sentences

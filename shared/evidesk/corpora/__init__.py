@@ -22,6 +22,7 @@ from evidesk.corpora.files import Corpus, open_corpus
 from evidesk.corpora.gold import GoldDocument, GoldPair, GoldTopic, LabelSet, Selection
 from evidesk.corpora.records import read_records
 from evidesk.errors import BadInputError
+from evidesk.samples import TOPIC as SAMPLE
 
 __all__ = [
     "SAMPLE",
@@ -32,11 +33,8 @@ __all__ = [
     "corpus_name",
     "read_pairs",
     "read_topics",
-    "sample_texts",
     "sample_topic",
 ]
-
-SAMPLE = Path(__file__).with_name("sample.jsonl")
 
 
 class _Reader(Protocol):
@@ -97,13 +95,6 @@ def corpus_name(path: Path) -> str:
 def sample_topic() -> GoldTopic:
     """A small topic that is fictional and model-labelled."""
     return read_topics(SAMPLE)[0]
-
-
-def sample_texts() -> list[tuple[str, str]]:
-    """The title and text of each of the sample topic's documents."""
-    with open_corpus(SAMPLE) as corpus:
-        [(_, topic)] = read_records(corpus, own.TopicRecord)
-    return [(document.title or "", document.text or "") for document in topic.documents]
 
 
 def _reader(corpus: Corpus) -> _Reader:

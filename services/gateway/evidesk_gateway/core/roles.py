@@ -11,25 +11,25 @@ from evidesk_gateway.core.context import Gateway
 from evidesk_gateway.core.schemas import Id
 
 
-def on_topic(role: Role) -> list[Any]:
+def on_topic(role: Role) -> Any:
     def check(topic_id: Id, gateway: Gateway, user: SignedIn) -> None:
         with gateway.database.read() as session:
             membership(session, user, topic_id, role)
 
-    return [Depends(check)]
+    return Depends(check)
 
 
-def on_document(role: Role) -> list[Any]:
+def on_document(role: Role) -> Any:
     def check(document_id: Id, gateway: Gateway, user: SignedIn) -> None:
         with gateway.database.read() as session:
             document_access(session, user, document_id, role)
 
-    return [Depends(check)]
+    return Depends(check)
 
 
-def on_story(role: Role) -> list[Any]:
+def on_story(role: Role) -> Any:
     def check(story_id: Id, gateway: Gateway, user: SignedIn) -> None:
         with gateway.database.read() as session:
             story_access(session, user, story_id, role)
 
-    return [Depends(check)]
+    return Depends(check)

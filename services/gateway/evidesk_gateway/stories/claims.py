@@ -30,7 +30,7 @@ from evidesk_gateway.topics.service import (
     topic_view,
 )
 
-router = APIRouter(prefix="/stories/{story_id}/claims", dependencies=on_story("editor"))
+router = APIRouter(prefix="/stories/{story_id}/claims", dependencies=[on_story("editor")])
 
 MAX_CLAIMS = 500
 # Changes to the whole story, which appear in every topic's history.

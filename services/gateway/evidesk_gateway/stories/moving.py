@@ -36,7 +36,7 @@ from evidesk_gateway.stories.drafts.service import tie, verbatim_place
 from evidesk_gateway.stories.reuse import copy_source, fill_in_documents, free_key, twins_of
 from evidesk_gateway.stories.schemas import AccessChange, Move, MoveOptions
 
-router = APIRouter(prefix="/stories/{story_id}/claims/{topic_id}/move", dependencies=on_story("editor"))
+router = APIRouter(prefix="/stories/{story_id}/claims/{topic_id}/move", dependencies=[on_story("editor")])
 
 _DETAILS = ("title", "author", "publisher", "date", "url", "archive_url")
 

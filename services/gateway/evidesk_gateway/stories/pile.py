@@ -23,7 +23,6 @@ from evidesk_gateway.sources.documents.schemas import Added
 from evidesk_gateway.sources.documents.service import retry, shown_title
 from evidesk_gateway.sources.documents.uploads import FORM_BODY, JSON_BODY, read_sources, request_digest
 from evidesk_gateway.stories.drafts.copies import copies_of_draft
-from evidesk_gateway.stories.drafts.routes import may_edit_story
 from evidesk_gateway.stories.reuse import as_added, reuse_source
 from evidesk_gateway.stories.schemas import CopyAnswer, PileSource, Reusable, Reuse
 
@@ -31,7 +30,7 @@ router = APIRouter()
 
 
 async def _new_sources(
-    request: Request, user: SignedIn, _: Annotated[None, Depends(may_edit_story)]
+    request: Request, user: SignedIn, _: Annotated[None, on_story("editor")]
 ) -> list[NewSource]:
     return await read_sources(request, user.id)
 
@@ -85,7 +84,7 @@ def list_story_sources(story_id: Id, gateway: Gateway, user: SignedIn, window: P
 
 
 @router.put(
-    "/stories/{story_id}/documents/{source_id}/copy", status_code=204, dependencies=on_story("editor")
+    "/stories/{story_id}/documents/{source_id}/copy", status_code=204, dependencies=[on_story("editor")]
 )
 def mark_copy(story_id: Id, source_id: Id, body: CopyAnswer, gateway: Gateway, user: SignedIn) -> None:
     """Says whether a source is the draft's own words, and so no evidence for the story's claims."""
@@ -131,7 +130,7 @@ def list_reusable_sources(gateway: Gateway, user: SignedIn, window: Paging) -> P
     return window.page(items, lambda source: source.id)
 
 
-@router.post("/stories/{story_id}/reused-sources", dependencies=on_story("editor"))
+@router.post("/stories/{story_id}/reused-sources", dependencies=[on_story("editor")])
 def reuse_in_story(story_id: Id, body: Reuse, gateway: Gateway, user: SignedIn) -> Added:
     """Copies a source that the caller can see, with its text and vectors but no labels. Safe to repeat."""
     with gateway.database.write() as session:
@@ -139,7 +138,7 @@ def reuse_in_story(story_id: Id, body: Reuse, gateway: Gateway, user: SignedIn) 
         return reuse_source(session, story_id, user, source_access(session, user, body.source_id))
 
 
-@router.post("/topics/{topic_id}/reused-sources", dependencies=on_topic("editor"))
+@router.post("/topics/{topic_id}/reused-sources", dependencies=[on_topic("editor")])
 def reuse_in_topic(topic_id: Id, body: Reuse, gateway: Gateway, user: SignedIn) -> Added:
     """The same for a topic. The id in the answer is its document's."""
     with gateway.database.write() as session:

@@ -44,7 +44,7 @@ def get_story(story_id: Id, gateway: Gateway, user: SignedIn) -> StoryView:
         return service.story_view(session, story, place.role)
 
 
-@router.patch("/stories/{story_id}", dependencies=on_story("owner"))
+@router.patch("/stories/{story_id}", dependencies=[on_story("owner")])
 def rename_story(story_id: Id, body: StoryTitle, gateway: Gateway, user: SignedIn) -> StoryView:
     """For owners."""
     with gateway.database.write() as session:

@@ -2,7 +2,7 @@ from fastapi import APIRouter
 from sqlalchemy import select
 
 from evidesk.catalog import DEFAULT_MODEL
-from evidesk.corpora import sample_texts, sample_topic
+from evidesk.samples import topic_texts
 from evidesk.sources import Citation, NewSource
 from evidesk.storage.tables import Member, Role
 from evidesk_gateway.core.access import membership
@@ -36,8 +36,8 @@ def create_topic(body: NewTopic, gateway: Gateway, user: SignedIn, idempotency: 
 @router.post("/sample-topic", status_code=201)
 def create_sample_topic(gateway: Gateway, user: SignedIn, idempotency: Idempotent) -> TopicView:
     """A small fictional topic to try things on."""
-    claim = sample_topic().claim
-    sources = [NewSource(None, text.encode(), "text", Citation(title)) for title, text in sample_texts()]
+    claim, texts = topic_texts()
+    sources = [NewSource(None, text.encode(), "text", Citation(title)) for title, text in texts]
     with gateway.database.write() as session:
 
         def create() -> TopicView:

@@ -7,10 +7,10 @@ from typing import Protocol
 
 import numpy as np
 
-from evidesk.arrays import Arrays
+from evidesk.arrays import Arrays, Indexes
 from evidesk.catalog import MODELS
 from evidesk.corpora import GoldTopic
-from evidesk.corpora.sifting import Places, labels_by_document
+from evidesk.corpora.sifting import labels_by_document
 from evidesk.encoder import encoder_for
 from evidesk.errors import BadInputError
 from evidesk.models import load_model
@@ -77,7 +77,7 @@ class ProductModel:
             scorer = self._model.scorer(topic.claim, self._model.fit(topic.claim, learnt, seed))
             return scorer.score(shown), scorer.threshold
 
-        def after_sentences(judged: Places) -> Scored:
+        def after_sentences(judged: Indexes) -> Scored:
             own = zip(documents, labels_by_document(labels, judged, sizes), strict=True)
             return scored([LabelledDocument(*each, finished=False) for each in own], documents)
 

@@ -7,10 +7,10 @@ from typing import NamedTuple, cast, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from evidesk.arrays import Floats
+from evidesk.arrays import Floats, Indexes
 from evidesk.corpora import GoldTopic
 from evidesk.corpora.metrics import average_precision, measure, share_read
-from evidesk.corpora.sifting import Places, sift
+from evidesk.corpora.sifting import sift
 from evidesk.errors import BadInputError
 from evidesk_simulator.evaluation.results import Metrics, Protocol
 
@@ -24,7 +24,7 @@ class Predict(NamedTuple):
 
     after_documents: Callable[[Training, Sequence[int]], Scored]
     """Learns from the documents with the first numbers, and scores those with the second."""
-    after_sentences: Callable[[Places], Scored]
+    after_sentences: Callable[[Indexes], Scored]
     """Learns from the sentences at these places in the whole topic, and scores every document."""
 
     @classmethod

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 from scipy.special import expit
 
-from evidesk.arrays import Arrays
-from evidesk.corpora.sifting import Places
+from evidesk.arrays import Arrays, Indexes
 from evidesk.models.adaptive.context import Signal
 from evidesk.models.adaptive.learner import phrase_matrix
 from evidesk.models.adaptive.terms import BUCKETS
@@ -40,7 +39,7 @@ class Judged(NamedTuple):
     """One document's labels, with the logits that its sentences had without them."""
 
     document: Document
-    places: Places
+    places: Indexes
     evidence: NDArray[np.bool_]
     logits: Signal
 
@@ -118,7 +117,7 @@ def _most_surprising(judged: Sequence[Judged]) -> list[Judged]:
     ]
 
 
-def _background(documents: Sequence[Document]) -> tuple[Places, Signal, int]:
+def _background(documents: Sequence[Document]) -> tuple[Indexes, Signal, int]:
     """Of the documents' first sentences: how many have each phrase, their mean vector, and their number."""
     most = _BACKGROUND_SENTENCES // len(documents) + 1
     vectors = np.concatenate([document.vectors[:most] for document in documents])
@@ -127,7 +126,7 @@ def _background(documents: Sequence[Document]) -> tuple[Places, Signal, int]:
     return counts, vectors.mean(axis=0, dtype=np.float32), len(vectors)
 
 
-def _narrowed(rows: sparse.csr_array, buckets: Places, scales: Signal) -> sparse.csr_array:
+def _narrowed(rows: sparse.csr_array, buckets: Indexes, scales: Signal) -> sparse.csr_array:
     """With a scaled column for each of `buckets`, which are sorted and hold all that the rows have."""
     columns = np.searchsorted(buckets, rows.indices)
     return sparse.csr_array(
@@ -135,7 +134,7 @@ def _narrowed(rows: sparse.csr_array, buckets: Places, scales: Signal) -> sparse
     )
 
 
-def _contexts(passages: NDArray[np.int32], places: Places) -> tuple[Places, Signal]:
+def _contexts(passages: NDArray[np.int32], places: Indexes) -> tuple[Indexes, Signal]:
     """For each place, the sentences around it, and their shares. Those of another passage have none."""
     wanted = places[:, None] + _CONTEXT
     neighbours = wanted.clip(0, len(passages) - 1)

@@ -71,7 +71,7 @@ def get_edition(
     return Response(content, media_type=media_type, headers=content_disposition("attachment", name))
 
 
-@router.patch("/topics/{topic_id}/editions/{number}", dependencies=on_topic("owner"))
+@router.patch("/topics/{topic_id}/editions/{number}", dependencies=[on_topic("owner")])
 def share_edition(topic_id: Id, number: Id, body: Sharing, gateway: Gateway, user: SignedIn) -> EditionView:
     """For owners. Shows an edition and its corrections to everyone with an account, or hides it again."""
     with gateway.database.write() as session:

@@ -27,7 +27,7 @@ def list_comments(document_id: Id, gateway: Gateway, user: SignedIn, window: Pag
         return window.page(views, lambda comment: comment.id)
 
 
-@router.post("", status_code=201, dependencies=on_document("editor"))
+@router.post("", status_code=201, dependencies=[on_document("editor")])
 def add_comment(
     document_id: Id, body: NewComment, gateway: Gateway, user: SignedIn, idempotency: Idempotent
 ) -> CommentView:
@@ -46,7 +46,7 @@ def add_comment(
         return idempotency.once(session, body.model_dump_json(), CommentView, create)
 
 
-@router.patch("/{comment_id}", dependencies=on_document("editor"))
+@router.patch("/{comment_id}", dependencies=[on_document("editor")])
 def resolve_comment(
     document_id: Id, comment_id: Id, body: CommentChange, gateway: Gateway, user: SignedIn
 ) -> CommentView:

@@ -36,7 +36,7 @@ def list_ratings(gateway: Gateway, _: SignedIn) -> Page[str]:
     return Page(items=list(gateway.settings.ratings))
 
 
-@router.put("/topics/{topic_id}/verdict", dependencies=on_topic("editor"))
+@router.put("/topics/{topic_id}/verdict", dependencies=[on_topic("editor")])
 def put_verdict(topic_id: Id, body: VerdictBody, gateway: Gateway, user: SignedIn) -> VerdictView | None:
     """Replaces the team's one verdict. Putting an outdated one again confirms it."""
     with gateway.database.write() as session:
@@ -45,7 +45,7 @@ def put_verdict(topic_id: Id, body: VerdictBody, gateway: Gateway, user: SignedI
         return standings(session, [member])[topic_id].verdict
 
 
-@router.post("/topics/{topic_id}/reviews", dependencies=on_topic("editor"))
+@router.post("/topics/{topic_id}/reviews", dependencies=[on_topic("editor")])
 def review(
     topic_id: Id, body: ReviewBody, gateway: Gateway, user: SignedIn, idempotency: Idempotent
 ) -> Outcome:

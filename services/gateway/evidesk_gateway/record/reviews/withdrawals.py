@@ -17,7 +17,7 @@ from evidesk_gateway.record.reviews.schemas import Reason
 from evidesk_gateway.sources.documents.schemas import Summary
 from evidesk_gateway.sources.documents.service import shown_title, summaries
 
-router = APIRouter(prefix="/documents/{document_id}/withdraw", dependencies=on_document("editor"))
+router = APIRouter(prefix="/documents/{document_id}/withdraw", dependencies=[on_document("editor")])
 
 
 @router.post("")

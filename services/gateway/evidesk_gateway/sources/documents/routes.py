@@ -13,6 +13,7 @@ from evidesk_gateway.core.context import Gateway
 from evidesk_gateway.core.downloads import content_disposition
 from evidesk_gateway.core.idempotency import Idempotent
 from evidesk_gateway.core.locks import locked_topic
+from evidesk_gateway.core.roles import on_document, on_topic
 from evidesk_gateway.core.schemas import Id, Page, Paging
 from evidesk_gateway.sources.documents import adding, removal, rereading, service
 from evidesk_gateway.sources.documents.confidential import mark
@@ -36,24 +37,14 @@ from evidesk_gateway.sources.documents.uploads import (
 router = APIRouter(tags=["documents"])
 
 
-def _may_add(topic_id: Id, gateway: Gateway, user: SignedIn) -> None:
-    with gateway.database.read() as session:
-        membership(session, user, topic_id, "editor")
-
-
-def _may_replace(document_id: Id, gateway: Gateway, user: SignedIn) -> None:
-    with gateway.database.read() as session:
-        document_access(session, user, document_id, "editor")
-
-
 async def _new_sources(
-    request: Request, topic_id: Id, user: SignedIn, _: Annotated[None, Depends(_may_add)]
+    request: Request, topic_id: Id, user: SignedIn, _: Annotated[None, on_topic("editor")]
 ) -> list[NewSource]:
     return await read_sources(request, user.id)
 
 
 async def _saved_copy(
-    request: Request, document_id: Id, _: Annotated[None, Depends(_may_replace)]
+    request: Request, document_id: Id, _: Annotated[None, on_document("editor")]
 ) -> NewSource:
     first, *others = await read_files(request)
     if others:

@@ -8,6 +8,7 @@ from evidesk_gateway.core.access import story_access
 from evidesk_gateway.core.callers import SignedIn
 from evidesk_gateway.core.context import Gateway
 from evidesk_gateway.core.idempotency import Idempotent
+from evidesk_gateway.core.roles import on_story
 from evidesk_gateway.core.schemas import Id
 from evidesk_gateway.sources.documents.uploads import read_files, read_sources, request_digest
 from evidesk_gateway.stories.drafts import service
@@ -27,15 +28,7 @@ _BODY = {
 }
 
 
-def may_edit_story(story_id: Id, gateway: Gateway, user: SignedIn) -> None:
-    """Lets an upload be refused before it is read."""
-    with gateway.database.read() as session:
-        story_access(session, user, story_id, "editor")
-
-
-async def _new_draft(
-    request: Request, user: SignedIn, _: Annotated[None, Depends(may_edit_story)]
-) -> NewSource:
+async def _new_draft(request: Request, user: SignedIn, _: Annotated[None, on_story("editor")]) -> NewSource:
     if request.headers.get("content-type", "").lower().startswith("multipart/"):
         first, *others = await read_files(request)
         if others:
