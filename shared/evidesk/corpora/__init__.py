@@ -20,7 +20,6 @@ from evidesk.corpora import (
 )
 from evidesk.corpora.files import Corpus, open_corpus
 from evidesk.corpora.gold import GoldDocument, GoldPair, GoldTopic, LabelSet, Selection
-from evidesk.corpora.records import read_records
 from evidesk.errors import BadInputError
 from evidesk.samples import TOPIC as SAMPLE
 

@@ -28,7 +28,7 @@ def _place(
     user: SignedIn,
     first: Annotated[int, Query(ge=0, description="The index of the passage's first sentence.")] = 0,
     last: Annotated[int | None, Query(ge=0, description="That of its last, if it has several.")] = None,
-) -> service.Place:
+) -> service.Location:
     last = first if last is None else last
     with gateway.database.read() as session:
         _, document = document_access(session, user, document_id)
@@ -41,7 +41,7 @@ def _place(
     return place
 
 
-Placed = Annotated[service.Place, Depends(_place)]
+Placed = Annotated[service.Location, Depends(_place)]
 
 
 @router.get("/documents/{document_id}/place")
