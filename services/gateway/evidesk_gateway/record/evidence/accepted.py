@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, aliased
 
 from evidesk.storage.tables import Document, Label, Reading, Stance, Topic
-from evidesk_gateway.record.evidence.decisions import Consensus, consensus
+from evidesk_gateway.record.evidence.decisions import Consensus, consensus, vote_of
 
 
 class Accepted(NamedTuple):
@@ -23,12 +23,12 @@ class Accepted(NamedTuple):
 
 def accepted_sentences(session: Session, documents: ColumnElement[bool]) -> Iterator[Accepted]:
     """Makes two queries. `documents` is a condition on `Document`."""
-    finished: defaultdict[int, dict[int, Label]] = defaultdict(dict)
+    finished: defaultdict[int, dict[int, int]] = defaultdict(dict)
     readings = select(Reading.document_id, Reading.member_id, Reading.wording).join(Document)
     for document_id, member_id, wording in session.execute(
         readings.where(documents, Reading.state == "finished")
     ):
-        finished[document_id][member_id] = Label(wording=wording)
+        finished[document_id][member_id] = wording
 
     other = aliased(Label)
     is_accepted = select(other.index).where(
@@ -41,8 +41,8 @@ def accepted_sentences(session: Session, documents: ColumnElement[bool]) -> Iter
         by_sentence[topic_id, wording, label.document_id, label.index][label.member_id] = label
 
     for (topic_id, wording, document_id, index), own in by_sentence.items():
-        # Finishing a document is a vote against what one didn't mark in it.
-        votes = list((finished[document_id] | own).values())
+        read_for = finished[document_id]
+        votes = [vote_of(own.get(id_), read_for.get(id_), wording) for id_ in own.keys() | read_for.keys()]
         agreed = consensus(votes, wording)
         stances = {vote.stance for vote in votes if vote.stance and vote.wording == agreed.wording}
         yield Accepted(topic_id, document_id, index, agreed, agreed.wording != wording, stances)

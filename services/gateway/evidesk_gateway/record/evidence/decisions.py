@@ -62,7 +62,7 @@ class Decisions:
         return {
             member_id: (label.evidence, label.stance, label.repeats, label.context, label.wording)
             for member_id, label in self.labels[index].items()
-            if is_kept(label) or self.finished_for.get(member_id) != label.wording
+            if is_kept(label) or self.finished_for.get(member_id) not in (label.wording, self.team.wording)
         }
 
     def votes(self, run: Sequence[int]) -> list[Vote]:
@@ -72,7 +72,9 @@ class Decisions:
 
     def _vote(self, member_id: int, run: Sequence[int]) -> Vote:
         labels = [label for index in run if (label := self.labels[index].get(member_id))]
-        first = self.labels[run[0]].get(member_id) or Label(wording=self.finished_for[member_id])
+        first = vote_of(
+            self.labels[run[0]].get(member_id), self.finished_for.get(member_id), self.team.wording
+        )
         shows_notes = member_id == self.team.notes_of
         quotes: dict[int, Span] = {each.index: quote for each in labels if (quote := quote_of(each))}
         return Vote(
@@ -88,6 +90,13 @@ class Decisions:
 
 def is_kept(label: Label | Vote) -> bool:
     return bool(label.evidence or label.repeats or label.context)
+
+
+def vote_of(label: Label | None, finished_for: int | None, current: int) -> Label:
+    """A finish is a vote against what one hasn't kept, and renews a rejection of an earlier wording."""
+    if label and (is_kept(label) or finished_for != current):
+        return label
+    return Label(wording=finished_for)
 
 
 class Consensus(NamedTuple):
