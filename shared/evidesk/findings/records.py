@@ -1,0 +1,91 @@
+"""What goes into a comparison, and what comes out. It imports no model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from evidesk.arrays import Floats
+from evidesk.sources import SentenceKind
+
+FindingKind = Literal["differs", "not_found", "unsure", "agrees", "nothing_to_check"]
+
+
+@dataclass(frozen=True, slots=True)
+class SourceSentence:
+    text: str
+    """A row's cells are separated by tabs."""
+    block: int = 0
+    kind: SentenceKind = "text"
+    columns: tuple[str, ...] | None = None
+    speaker: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    id: int
+    title: str | None
+    sentences: Sequence[SourceSentence]
+    vectors: Floats
+    """A row for each sentence, from `load_multilingual_encoder`, which read table rows with their headers."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    context: tuple[str, ...] = ()
+    """The draft's earlier sentences that it leans on, in their order."""
+    cited: tuple[int, ...] = ()
+    """The sources that the writer cites for it."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A sentence or row of a source, with the text around it."""
+
+    source_id: int
+    title: str | None
+    index: int
+    text: str
+    speaker: str | None = None
+    columns: tuple[str, ...] | None = None
+    before: str = ""
+    after: str = ""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A statement with its passages, best first."""
+
+    statement: Statement
+    passages: tuple[Passage, ...]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The words in question in a source's sentence. In a row they are the cell of `column`."""
+
+    source_id: int
+    index: int
+    start: int
+    end: int
+    column: int | None = None
+
+
+@dataclass(frozen=True)
+class Reason:
+    kind: str
+    start: int
+    end: int
+    """The statement's words in question, in code points."""
+    text: str
+    marks: tuple[Mark, ...] = ()
+    exact: bool = False
+    """It comes from an exact comparison, and not from a model's reading."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    finding: FindingKind
+    risk: float
+    reasons: tuple[Reason, ...] = ()
+    passages: tuple[Passage, ...] = ()
