@@ -10,6 +10,8 @@ def statements_of(
 ) -> list[Statement]:
     """A statement for each sentence. `cited` has the ids of the sources that a sentence cites, by index."""
     return [
-        Statement(text, tuple(sentences[max(0, index - 1) : index]), tuple(sorted((cited or {}).get(index, ()))))
+        Statement(
+            text, tuple(sentences[max(0, index - 1) : index]), tuple(sorted((cited or {}).get(index, ())))
+        )
         for index, text in enumerate(sentences)
     ]
