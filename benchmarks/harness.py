@@ -89,7 +89,7 @@ class Monitor:
                     f"{megabytes:7.0f}/{100 * max(0, cpu - before[name][1]) / (now - last):<3.0f}"
                     for name, (megabytes, cpu) in after.items()
                 ]
-                lag = f"{backlog.models_behind:7} {backlog.registrations_pending:12}"
+                lag = f"{backlog.models_behind:7} {backlog.registrations_owed:12}"
                 print(f"{now - started:5.0f}", *cells, lag, flush=True)
             if ended:
                 return

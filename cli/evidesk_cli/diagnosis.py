@@ -111,7 +111,7 @@ def _work(database: Database) -> Iterator[Finding]:
             yield Finding(
                 "note", "queues", f"{queue} has {waiting} jobs, the oldest pending for {seconds:.0f} s."
             )
-    behind = f"{backlog.models_behind} models behind, {backlog.registrations_pending} versions to register"
+    behind = f"{backlog.models_behind} models behind, {backlog.registrations_owed} versions to register"
     yield Finding("ok", "queues", f"{sum(backlog.waiting.values())} jobs pending, {behind}")
     with database.read() as session:
         for job in session.scalars(select(Job).where(Job.failed).order_by(Job.asked_at.desc()).limit(5)):

@@ -20,6 +20,13 @@ Box = tuple[int, float, float, float, float]
 
 READER_VERSION = 2
 """Raise this when the readers improve, so that older sources are offered to be read again."""
+_TITLE_LENGTH = 80
+
+
+def opening_words(first_sentence: str) -> str:
+    """The title of a pasted text that was given none."""
+    words = " ".join(first_sentence.split())
+    return words if len(words) <= _TITLE_LENGTH else words[: _TITLE_LENGTH - 1] + "…"
 
 
 @dataclass(frozen=True)

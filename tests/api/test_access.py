@@ -73,6 +73,7 @@ def test_another_checkers_account_is_out_of_reach(system, ids):
     assert walked == {
         "change_user": 403,
         "create_sign_in_link": 403,
+        "list_solely_owned_teams": 403,
         "list_admin_actions": 404,
         "list_tokens": 404,
         "create_token": 404,

@@ -75,6 +75,7 @@ def ids_in_body(system, method, path):
     return [field for field in required if field.endswith("_id")]
 
 
+@pytest.mark.slow
 def test_their_ids_are_answered_as_ids_that_never_existed(system, theirs, outsider):
     """Each of their ids is also tried beside the outsider's own, which gets past a route's first check."""
     own = team_with_work(outsider, "dodo")
@@ -240,6 +241,7 @@ def heard_so_far(lines, person):
 
 
 @pytest.mark.parametrize("route", ["report", "checklist"])
+@pytest.mark.slow
 def test_a_claim_that_moves_during_a_request_shows_nothing_of_its_new_story(
     system, checker, route, monkeypatch
 ):

@@ -202,3 +202,37 @@ def test_the_mark_goes_with_a_source(system, checker, published, how, story_has_
     publish(checker, claim)
     assert_concealed(system, claim)
     assert_concealed(system, topic)
+
+
+def test_a_source_that_is_withdrawn_after_approval_leaves_the_shared_edition_which_says_so(system, checker):
+    topic = checker.topic()
+    document = checker.add(topic, ["Felt saw arrivals fall."], title="Garage")
+    checker.label(document, 0, stance="supports")
+    publish(checker, topic)
+    stored = files(checker, topic, 1)
+
+    def withdraw():
+        checker.ok("POST", f"/documents/{document}/withdraw", json={"reason": "He took it back."})
+
+    withdraw()
+    assert not any(word in shared_text(system, topic) for word in ("Felt", "Garage", "took it back"))
+    assert shared_text(system, topic).count("withdrawn after approval: 1") == 2
+    checker.ok("DELETE", f"/documents/{document}/withdraw")
+    assert "Felt" in shared_text(system, topic)
+    withdraw()
+    checker.ok("DELETE", f"/documents/{document}")
+    system.erase()
+    assert "Felt" not in shared_text(system, topic)
+    assert files(checker, topic, 1) == stored
+
+
+def test_the_opening_words_that_stand_for_a_title_stay_with_the_team(system, checker):
+    topic = checker.topic()
+    document = checker.add(topic, ["Felt here, off the record.", "Arrivals fell."])
+    checker.label(document, 1, stance="supports")
+    publish(checker, topic)
+
+    assert "Felt here" in files(checker, topic, 1)["md"]
+    assert "Felt" not in shared_text(system, topic)
+    checker.ok("DELETE", f"/documents/{document}")
+    assert "Felt" not in shared_text(system, topic)

@@ -13,7 +13,7 @@ from evidesk.jobs.queue import Kind, Priority, Queue, enqueue
 from evidesk.learning.encoding import enqueue_source
 from evidesk.learning.revisions import lock_story
 from evidesk.settings import Settings
-from evidesk.sources import READER_VERSION, Citation, Extracted, NewSource
+from evidesk.sources import READER_VERSION, Citation, Extracted, NewSource, opening_words
 from evidesk.storage.changes import announce
 from evidesk.storage.tables import Header, Original, Sentence, Source, SourceText
 from evidesk.text.search_terms import stored_terms
@@ -23,7 +23,6 @@ from evidesk_ingest.extract import extract
 _BATCH = 2_000
 _SHARE_FOR_READING = 0.8
 _PROGRESS_SECONDS = 0.5
-_TITLE_LENGTH = 80
 _STORED_AS_READ = [field.name for field in fields(sources.Sentence) if field.name != "columns"]
 
 
@@ -126,5 +125,4 @@ def _make_ready(session: Session, source: Source, extracted: Extracted) -> None:
 
 def _opening_words(extracted: Extracted) -> str:
     first = extracted.sentences[0]
-    words = " ".join(extracted.text[first.start : first.end].split())
-    return words if len(words) <= _TITLE_LENGTH else words[: _TITLE_LENGTH - 1] + "…"
+    return opening_words(extracted.text[first.start : first.end])

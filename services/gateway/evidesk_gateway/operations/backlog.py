@@ -19,7 +19,7 @@ class Backlog:
     oldest_seconds: dict[str, float]
     failed: dict[str, int]
     models_behind: int
-    registrations_pending: int
+    registrations_owed: int
 
 
 def read_backlog(database: Database) -> Backlog:
@@ -65,7 +65,7 @@ class BacklogCollector(Collector):
             "evidesk_models_behind", "Models behind their revision.", backlog.models_behind
         )
         yield GaugeMetricFamily(
-            "evidesk_registrations_owed", "Versions not yet in MLflow.", backlog.registrations_pending
+            "evidesk_registrations_owed", "Versions not yet in MLflow.", backlog.registrations_owed
         )
 
     def describe(self) -> list[GaugeMetricFamily]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from evidesk.settings import Settings
-from evidesk.storage.tables.record import Edition, EditionFormat
+from evidesk.storage.tables.record import EditionFormat
 from evidesk_gateway.core.context import Context
 from evidesk_gateway.record.editions.claim_review import claim_review
 from evidesk_gateway.record.editions.schemas import EditionView
-from evidesk_gateway.record.editions.shared import read_stored, shared_board
+from evidesk_gateway.record.editions.shared import Withheld, read_stored, shared_board
 from evidesk_gateway.record.evidence.reports import as_html, as_markdown, cuttings_for
 from evidesk_gateway.record.evidence.schemas import Board
 from evidesk_gateway.sources.documents.confidential import UNDESCRIBED
@@ -41,15 +41,15 @@ def freeze(gateway: Context, board: Board, edition: EditionView, earlier: Sequen
         "html": as_html(board, cuttings_for(gateway.database, [board]), editions),
         "md": as_markdown(board, editions),
         "json": _data(board, editions),
-        "claimreview": _claim_review(shared_board(board, confidential), editions, gateway.settings),
+        "claimreview": _claim_review(shared_board(board, Withheld(confidential)), editions, gateway.settings),
     }
     return Frozen(edition, board.revision, files)
 
 
-def shared_file(edition: Edition, data: bytes, format: EditionFormat, settings: Settings) -> bytes:
+def shared_file(data: bytes, withheld: Withheld, format: EditionFormat, settings: Settings) -> bytes:
     """Makes the file for people outside the team from the edition's stored `data`."""
     whole, (*earlier, this) = read_stored(data)
-    board = shared_board(whole, edition.confidential)
+    board = shared_board(whole, withheld)
     # A correction says what it corrects, but the earlier editions themselves may not be shared.
     editions = [*(each.model_copy(update={"summary": ""}) for each in earlier), this]
     match format:

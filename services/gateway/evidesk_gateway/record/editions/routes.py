@@ -65,7 +65,8 @@ def get_edition(
         edition = service.readable_edition(session, user, topic_id, number)
         is_whole = not as_shared and service.is_on_team(session, user, topic_id)
         stored = session.get_one(EditionFile, (edition.id, format if is_whole else "json")).content
-    content = stored if is_whole else shared_file(edition, stored, format, gateway.settings)
+        withheld = None if is_whole else service.withheld_from(session, edition)
+    content = shared_file(stored, withheld, format, gateway.settings) if withheld else stored
     media_type, suffix = _FILES[format]
     name = f"{file_stem(edition.claim) or topic_id}-edition-{number}.{suffix}"
     return Response(content, media_type=media_type, headers=content_disposition("attachment", name))

@@ -2,11 +2,13 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from evidesk.errors import NotFoundError
-from evidesk.storage.tables import HistoryEntry, Member, Topic, User
+from evidesk.sources import opening_words
+from evidesk.storage.tables import Document, HistoryEntry, Member, Sentence, Topic, User
 from evidesk.storage.tables.record import Edition, EditionFile
 from evidesk_gateway.core.history import record
 from evidesk_gateway.record.editions.freezing import Frozen
 from evidesk_gateway.record.editions.schemas import EditionView
+from evidesk_gateway.record.editions.shared import Withheld
 from evidesk_gateway.sources.documents.confidential import protect_editions
 
 
@@ -38,6 +40,24 @@ def readable_edition(session: Session, user: User, topic_id: int, number: int) -
     if edition is None or not (edition.shared or is_on_team(session, user, topic_id)):
         raise NotFoundError(f"There is no edition {number} of topic {topic_id}.")
     return edition
+
+
+def withheld_from(session: Session, edition: Edition) -> Withheld:
+    # From the history, so that removing a withdrawn source doesn't bring its quotes back.
+    steps = select(HistoryEntry.document_id, HistoryEntry.after).filter_by(
+        topic_id=edition.topic_id, kind="withdrawal"
+    )
+    latest = dict(session.execute(steps.order_by(HistoryEntry.id)).all())
+    first_sentences = (
+        select(Document.id, Sentence.text)
+        .join(Sentence, Sentence.source_id == Document.source_id)
+        .where(Document.topic_id == edition.topic_id, Sentence.index == 0)
+    )
+    return Withheld(
+        edition.confidential,
+        withdrawn={id_ for id_, after in latest.items() if id_ and after and after["reason"]},
+        opening_words={id_: opening_words(text) for id_, text in session.execute(first_sentences)},
+    )
 
 
 def share(session: Session, member: Member, edition: Edition, *, shared: bool) -> None:

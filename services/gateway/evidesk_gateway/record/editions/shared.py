@@ -4,7 +4,8 @@ It is made from the stored data at each request, so a source that is marked conf
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
 from typing import Any
 
 from evidesk_gateway.record.editions.schemas import EditionView
@@ -14,6 +15,18 @@ from evidesk_gateway.sources.documents.addresses import public
 
 _LISTS = ("passages", "context", "repeats")
 _LEFT_OUT = "…"
+
+
+@dataclass(frozen=True)
+class Withheld:
+    """What outsiders don't get of an edition's sources."""
+
+    confidential: Mapping[str, str]
+    """Public descriptions, by SHA-256."""
+    withdrawn: Set[int] = frozenset()
+    """The documents that have been withdrawn since."""
+    opening_words: Mapping[int, str] = field(default_factory=dict)
+    """By document. A pasted text with no title is known by these, though nobody chose to send them."""
 
 
 def read_stored(content: bytes) -> tuple[Board, list[EditionView]]:
@@ -29,15 +42,14 @@ def read_stored(content: bytes) -> tuple[Board, list[EditionView]]:
     return Board.model_validate(data | blanks), editions
 
 
-def shared_board(board: Board, confidential: Mapping[str, str]) -> Board:
-    """`confidential` has public descriptions by SHA-256."""
-    standing = {name: [each for each in getattr(board, name) if _stands(each)] for name in _LISTS}
-    quoted = {passage.document_id for passages in standing.values() for passage in passages}
-    sources = {
-        each.id: _source(each, confidential.get(each.sha256 or ""))
-        for each in board.sources
-        if each.id in quoted
+def shared_board(board: Board, withheld: Withheld) -> Board:
+    stood = {name: [each for each in getattr(board, name) if _stands(each)] for name in _LISTS}
+    standing = {
+        name: [each for each in passages if each.document_id not in withheld.withdrawn]
+        for name, passages in stood.items()
     }
+    quoted = {passage.document_id for passages in standing.values() for passage in passages}
+    sources = {each.id: _source(each, withheld) for each in board.sources if each.id in quoted}
     return Board.of(
         board,
         url=public(board.url),
@@ -46,6 +58,7 @@ def shared_board(board: Board, confidential: Mapping[str, str]) -> Board:
         comments=[],
         sources=list(sources.values()),
         unlisted_sources=0,
+        withdrawn_since=sum(len(stood[name]) - len(standing[name]) for name in _LISTS),
         **{
             name: [_passage(each, sources[each.document_id]) for each in passages]
             for name, passages in standing.items()
@@ -57,19 +70,19 @@ def _stands(passage: Passage) -> bool:
     return any(is_kept(vote) and not vote.outdated for vote in passage.votes)
 
 
-def _source(source: SourceView, description: str | None) -> SourceView:
+def _source(source: SourceView, withheld: Withheld) -> SourceView:
     """Names each field that is kept, so that a field added later stays with the team."""
     kept = ["id", "topic_id", "source_id", "status", "progress", "state", "evidence", "ocr", "older_reading"]
     kept += ["finished_by", "finished_earlier_by", "begun_by", "set_aside_by"]
     shown: dict[str, Any]
-    if description:
+    if description := withheld.confidential.get(source.sha256 or ""):
         shown = {"title": description, "public_description": description, "confidential": True}
         shown |= {"origin": "unknown", "sentence_count": 0}
     else:
         kept += ["author", "publisher", "date", "origin", "added_by", "retrieved_at", "sha256"]
         kept += ["media_type", "language", "warning", "sentence_count"]
         url = public(source.url)
-        shown = {"title": _title(source), "url": url, "archive_url": public(source.archive_url)}
+        shown = {"title": _title(source, withheld), "url": url, "archive_url": public(source.archive_url)}
         # The address may have been edited to keep the first one private.
         is_elsewhere = source.fetched_from not in (None, url)
         shown |= {"fetched_from": "an address that is not shown" if is_elsewhere else source.fetched_from}
@@ -78,10 +91,12 @@ def _source(source: SourceView, description: str | None) -> SourceView:
     return SourceView.model_validate(fields | shown)
 
 
-def _title(source: SourceView) -> str:
-    """A source that has no title is known to its team by its file's name or its address."""
+def _title(source: SourceView, withheld: Withheld) -> str:
+    """A source that has no title is known to its team by its file's name, address or opening words."""
     title = source.title or ""
-    if title and title != source.filename and not title.lower().startswith(("http://", "https://")):
+    # Once a pasted text is removed, nothing tells a given title from its opening words.
+    stand_in = source.filename or (source.url or withheld.opening_words.get(source.id, title))
+    if title and title != stand_in and not title.lower().startswith(("http://", "https://")):
         return title
     return public(source.url) or "Untitled"
 

@@ -75,6 +75,10 @@ def unlisted(board: Board) -> str:
     return f"Sources of its story that it doesn't quote are not listed: {board.unlisted_sources}."
 
 
+def withdrawn_since(board: Board) -> str:
+    return f"Quotes left out, since their source was withdrawn after approval: {board.withdrawn_since}."
+
+
 def unknown_past(board: Board) -> str:
     if board.history_since is None:
         return ""

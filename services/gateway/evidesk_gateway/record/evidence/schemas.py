@@ -111,3 +111,6 @@ class Board(View):
     comments: list[CommentView] = Field(description="Those that are not resolved.")
     sources: list[SourceView]
     unlisted_sources: int = Field(description="How many of its story's sources an edition leaves out.")
+    withdrawn_since: int = Field(
+        default=0, description="How many quotes a shared edition leaves out, their source being withdrawn."
+    )

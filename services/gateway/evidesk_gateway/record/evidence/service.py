@@ -49,6 +49,7 @@ def build_board(session: Session, member: Member, scope: Scope, *, notes: bool =
         ],
         **{name: lists[name] for name in ("passages", "context", "repeats", "withdrawn")},
         unlisted_sources=0,
+        withdrawn_since=0,
         comments=_open_comments(session, topic.id),
         sources=[
             SourceView.of(
