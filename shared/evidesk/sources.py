@@ -18,7 +18,7 @@ SentenceKind = Literal["text", "heading", "item", "row", "note"]
 Box = tuple[int, float, float, float, float]
 """A page's number, then left, top, right and bottom as shares of that page as it is shown."""
 
-READER_VERSION = 2
+READER_VERSION = 3
 """Raise this when the readers improve, so that older sources are offered to be read again."""
 _TITLE_LENGTH = 80
 

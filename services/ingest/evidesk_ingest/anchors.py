@@ -31,7 +31,14 @@ def anchored(text: str, sentences: list[Sentence], blocks: list[Block], page_tex
         if places and together[0].kind == "row":
             spans: list[Span | None] = [(places[0][0], places[-1][1])]
         else:
-            spans = list(_located([text[s.start : s.end] for s in together], page_text, places))
+            words: list[str] = []
+            for number, in_block in groupby(together, key=lambda sentence: sentence.block):
+                words += [blocks[number].lead, *(text[s.start : s.end] for s in in_block)]
+            located = _located(words, page_text, places)
+            spans = []
+            for _, in_block in groupby(together, key=lambda sentence: sentence.block):
+                next(located)
+                spans += [next(located) for _ in in_block]
         found += [
             replace(sentence, anchor=span and page.anchor(*span))
             for sentence, span in zip(together, spans, strict=True)

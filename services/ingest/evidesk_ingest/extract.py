@@ -14,6 +14,7 @@ from evidesk_ingest import assembly
 from evidesk_ingest.anchors import anchored, anchored_in_copy
 from evidesk_ingest.archives import unarchived
 from evidesk_ingest.language import language_of
+from evidesk_ingest.readers import transcripts
 from evidesk_ingest.readers.blocks import Content
 
 MAX_SECONDS = 120
@@ -30,6 +31,7 @@ _SHARED_READERS = {
     "subtitles": ("SRT", "VTT", "SBV", "WHISPER"),
     "spreadsheet": ("CSV", "JSON", "XLSX", "XLS", "ODS"),
 }
+_PROSE_READERS = ("web", "mhtml", "markdown", "docx", "odt", "rtf", "pdf", "image")
 
 
 def extract(source: NewSource, progress: Progress = no_progress) -> Extracted:
@@ -57,10 +59,11 @@ def warm_up() -> None:
 
 
 def _pasted_type(content: bytes) -> FileType:
-    """Pasted text stays as it is, unless it is a chat, whose messages would run together."""
+    """Pasted text stays as it is, unless it is a chat or subtitles, whose speakers would run together."""
     with suppress(BadInputError):
-        if file_type(content) is FileType.WHATSAPP:
-            return FileType.WHATSAPP
+        kind = file_type(content)
+        if _reader_name(kind) in ("whatsapp", "subtitles"):
+            return kind
     return FileType.TEXT
 
 
@@ -116,10 +119,18 @@ def read_as_json(content: bytes, progress: Progress, kind: str) -> dict[str, Any
 
 def _read(content: bytes, kind: FileType, progress: Progress) -> Extracted:
     if kind is FileType.TEXT:
-        return _extracted(assembly.from_plain_text(decode(content)), kind, Content([]))
+        text = decode(content)
+        assembly.check_limits(len(text), 0)
+        turns = transcripts.from_text(text)
+        return _extracted(
+            assembly.from_blocks(turns) if turns else assembly.from_plain_text(text), kind, Content([])
+        )
     # Imported on demand: each reader brings its own libraries.
     reader = importlib.import_module(f"evidesk_ingest.readers.{_reader_name(kind)}")
     reading = reader.read(content, lambda done: progress(0.9 * done))
+    if _reader_name(kind) in _PROSE_READERS:
+        blocks = [block for block in reading.blocks if block.text.strip()]
+        reading = replace(reading, blocks=transcripts.from_blocks(blocks) or blocks)
     return _extracted(assembly.from_blocks(reading.blocks), kind, reading)
 
 

@@ -98,6 +98,7 @@ CHAT_STAMP = (
     r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?,? \D{0,8}\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[^\d\]\n-]{1,12})?)"
 )
 _CHAT_LINE = re.compile(rf"(?m)^\u200e?(?:\[{CHAT_STAMP}\]|{CHAT_STAMP} [-–]) ([^:\n]{{1,60}}: )?")
+_SPOKEN_LINE = re.compile(r"(?m)^(?:\[[\d:.]+\]\s|(?:[\d:]+\s)?[^\W\d][^\n:,;\t\"]{0,40}:\s)")
 _MAIL_HEADERS = re.compile(r"(From \S.*\n)?((?>(?:[!-9;-~]+:.*\n(?>(?:[ \t].*\n)*))+))")
 # A mail pasted into a text file has From, To and Subject too, but none of these.
 _MAIL_ONLY_HEADER = re.compile(r"(?im)^(?:mime-version|message-id|received|return-path|content-type):")
@@ -256,4 +257,5 @@ def _text_type(head: str, suffix: str) -> FileType:
         raise BadInputError(f"XML files aren't supported. {_SAVE_AS}")
     if sum(bool(re.search(sign, start[:8192], re.MULTILINE)) for sign in _MARKDOWN_SIGNS) >= 2:
         return FileType.MARKDOWN
-    return FileType.CSV if looks_delimited(start) else FileType.TEXT
+    is_speech = len(_SPOKEN_LINE.findall(start)) > start.strip().count("\n") / 2
+    return FileType.CSV if looks_delimited(start) and not is_speech else FileType.TEXT

@@ -11,8 +11,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from evidesk.errors import BadInputError
+from evidesk_ingest.readers.speaker_labels import seconds_of
 
-_TIME = r"((?:\d+:)?\d+:\d\d(?:[.,]\d+)?)"
+_TIME = r"((?:\d+:)?\d+:\d\d?(?:[.,]\d+)?)"
 _TIMING = re.compile(rf"{_TIME}\s*-->\s*{_TIME}")
 _SBV_TIMING = re.compile(r"(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)$")
 _PRINTED = re.compile(rf"(?m)^\[{_TIME} --?> {_TIME}\](.*)")
@@ -33,7 +34,9 @@ def cues(text: str) -> Iterator[Cue]:
     if columns := _COLUMNS.match(text):
         return _from_table(text, columns[1])
     if _PRINTED.search(text):
-        return (Cue(_seconds(start), _seconds(end), [words]) for start, end, words in _PRINTED.findall(text))
+        return (
+            Cue(seconds_of(start), seconds_of(end), [words]) for start, end, words in _PRINTED.findall(text)
+        )
     return _from_subtitles(text)
 
 
@@ -49,7 +52,7 @@ def _from_subtitles(text: str) -> Iterator[Cue]:
         if not is_last and not is_sbv and body and (body[-1].isdecimal() or body[-2:-1] == [""]):
             body.pop()
         spoken = re.split(r"\n\n(?:NOTE|STYLE|REGION)\b", "\n".join(body))[0]
-        yield Cue(_seconds(timing[1]), _seconds(timing[2]), spoken.replace("[br]", "\n").split("\n"))
+        yield Cue(seconds_of(timing[1]), seconds_of(timing[2]), spoken.replace("[br]", "\n").split("\n"))
 
 
 def _from_table(text: str, separator: str) -> Iterator[Cue]:
@@ -88,10 +91,5 @@ def _from_json(text: str) -> Iterator[Cue]:
 
 def _times(segment: dict[str, Any]) -> list[float | None]:
     if "timestamps" in segment:  # whisper.cpp
-        return [_seconds(segment["timestamps"][edge]) for edge in ("from", "to")]
+        return [seconds_of(segment["timestamps"][edge]) for edge in ("from", "to")]
     return segment.get("timestamp") or [segment.get("start"), segment.get("end")]
-
-
-def _seconds(time: str) -> float:
-    parts = reversed(time.replace(",", ".").split(":"))
-    return sum(float(part) * unit for part, unit in zip(parts, (1, 60, 3600), strict=False))

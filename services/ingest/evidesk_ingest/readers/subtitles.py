@@ -5,27 +5,23 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate
 
 from evidesk.files.decoding import clean, decode, one_line
 from evidesk.files.isolation import Progress
-from evidesk_ingest.readers.blocks import Block, Content
+from evidesk_ingest.readers.blocks import Block, Content, joined
 from evidesk_ingest.readers.cues import Cue, cues
+from evidesk_ingest.readers.speaker_labels import NAME, is_name
+from evidesk_ingest.readers.transcripts import FINISHED, UNPUNCTUATED_WORDS, may_cut
 
 _STYLING = re.compile(
     r"<rt>[^<>]*|</?(?:[biucv]|font|lang|ruby|rt)\b[^<>]*>|<[\d:.]+>|\{\\[^{}]*\}", re.IGNORECASE
 )
 _VOICE = re.compile(r"<v(?:\.\S+)?\s([^<>]+)>")
-_PARTICLES = "(?:(?:de|da|del|van|von|der|bin|al) )*"
-_NAME = rf"[^\W\d_a-z][\w.'’-]*(?:,? {_PARTICLES}[^\W_a-z][\w.'’-]*){{0,3}}(?: \([^()]{{1,30}}\))?"
-_LABEL = re.compile(rf"(?:\[({_NAME})\]:|[\[(]((?i:speaker)[ _]?\w{{1,3}})[\])]|({_NAME}):)(?: +|$)")
+_LABEL = re.compile(rf"(?:\[({NAME})\]:|[\[(]((?i:speaker)[ _]?\w{{1,3}})[\])]|({NAME}):)(?: +|$)")
 # Zoom and its like start every cue with a display name, which may be anything: "iPhone (2)", "mara q".
 _ANY_LABEL = re.compile(r"([^:：\[]{1,60})(?:: +|：)|\[([^\[\]]{1,60})\]:? +")
 _TURN = re.compile(r"(?:>>+|[-–] |-(?=[^\W\d])|\[SPEAKER_TURN\])\s*")
-_FINISHED = re.compile(r"""[.?!…。？！]["'”’)\]]*$""")
-_UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
 _PAUSE_SECONDS = 2.0
-_UNPUNCTUATED_WORDS = 30
 
 
 @dataclass(frozen=True)
@@ -51,7 +47,7 @@ def read(content: bytes, progress: Progress) -> Content:
     turns: list[tuple[str | None, list[_Line]]] = []
     for line in lines:
         before, said = turns[-1] if turns else (None, [])
-        is_new_cue = line.pause is not None and said and _FINISHED.search(said[-1].text)
+        is_new_cue = line.pause is not None and said and FINISHED.search(said[-1].text)
         speaker = line.speaker or (None if line.has_dash or (names_each_cue and is_new_cue) else before)
         is_turn = speaker != before or (line.has_dash and not line.speaker)
         if not turns or is_turn or (said and _is_break(said, line, punctuated)):
@@ -65,21 +61,16 @@ def _is_break(said: list[_Line], line: _Line, punctuated: bool) -> bool:
     if line.pause is None:
         return False
     if punctuated:
-        return line.pause > _PAUSE_SECONDS and bool(_FINISHED.search(said[-1].text))
-    afresh = re.match(r"[A-Z][a-z]", line.text) and not said[-1].text.endswith((",", ":"))
-    is_long = sum(len(each.text.split()) for each in said) > _UNPUNCTUATED_WORDS
+        return line.pause > _PAUSE_SECONDS and bool(FINISHED.search(said[-1].text))
+    if not may_cut(said[-1].text, line.text):
+        return False
+    afresh = re.match(r"[A-Z][a-z]", line.text)
+    is_long = sum(len(each.text.split()) for each in said[-40:]) > UNPUNCTUATED_WORDS
     return bool(afresh) or is_long or line.pause >= _PAUSE_SECONDS / 2
 
 
 def _block(speaker: str | None, said: list[_Line]) -> Block:
-    texts = [
-        line.text
-        if following is None or _UNSPACED.match(line.text[-1] + following.text[0])
-        else f"{line.text} "
-        for line, following in zip(said, [*said[1:], None], strict=True)
-    ]
-    times = zip(accumulate(map(len, texts), initial=0), (line.seconds for line in said), strict=False)
-    return Block("".join(texts), times=tuple(times), speaker=speaker)
+    return joined([Block(line.text, times=((0, line.seconds),), speaker=speaker) for line in said])
 
 
 def _labelled(lines: list[_Line]) -> list[_Line]:
@@ -89,13 +80,14 @@ def _labelled(lines: list[_Line]) -> list[_Line]:
     if named := _named_in_every_cue(lines):
         return named
     labels = [_LABEL.match(line.text) for line in lines]
+    labels = [label if label and is_name(label[1] or label[2] or label[3]) else None for label in labels]
     counts = Counter(label[0].strip() for label in labels if label)
     are_usual = bool(labels and labels[0]) and counts.total() > 1
     found = []
     for index, (line, label) in enumerate(zip(lines, labels, strict=True)):
         if label:
             name = label[1] or label[2] or label[3]
-            starts_afresh = not index or line.has_dash or _FINISHED.search(lines[index - 1].text)
+            starts_afresh = not index or line.has_dash or FINISHED.search(lines[index - 1].text)
             is_marked = not label[3] or line.has_dash or (name.isupper() and len(name) > 1)
             is_full_name = " " in name and (counts[label[0].strip()] > 1 or starts_afresh)
             if is_marked or is_full_name or (are_usual and (starts_afresh or counts[label[0].strip()] > 1)):

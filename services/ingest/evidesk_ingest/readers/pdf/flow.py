@@ -10,8 +10,8 @@ from evidesk_ingest.readers.pdf.grids import split_tables
 from evidesk_ingest.readers.pdf.hyphens import Hyphens
 from evidesk_ingest.readers.pdf.lines import Line, Page, usual_size
 from evidesk_ingest.readers.pdf.paragraphs import Paragraph, paragraphs, without_asides
-from evidesk_ingest.readers.pdf.speakers import SPEAKER, name_speakers
 from evidesk_ingest.readers.pdf.writing import Writer
+from evidesk_ingest.readers.speaker_labels import starts_turn
 
 Item = Paragraph | list[Block]
 """A list is a table."""
@@ -62,7 +62,7 @@ def page_blocks(pages: list[Page], is_picture: bool = False) -> list[Block]:
     blocks = (
         block for item in items for block in (item if isinstance(item, list) else [writer.paragraph(item)])
     )
-    return name_speakers([block for block in blocks if block.text.strip()])
+    return [block for block in blocks if block.text.strip()]
 
 
 def _bands(lines: list[Line]) -> Iterator[list[Line]]:
@@ -88,7 +88,7 @@ def _is_column(start: Paragraph, rest: Paragraph) -> bool:
 
 def _start_of(paragraph: Paragraph, recent: list[Item]) -> Paragraph | None:
     """The earlier paragraph that this one continues, from another column or page, or past a table."""
-    if paragraph.kind != "text" or SPEAKER.match(paragraph.first.text):
+    if paragraph.kind != "text" or starts_turn(paragraph.first.text):
         return None
     page, first = paragraph.lines[0]
     runs_on = first.text[0].islower()

@@ -8,7 +8,7 @@ from evidesk.sources import SentenceKind
 from evidesk_ingest.readers.pdf.grids import LIST_MARK
 from evidesk_ingest.readers.pdf.hyphens import UNSPACED
 from evidesk_ingest.readers.pdf.lines import LOWERED, RAISED, REDACTED, Line, Page
-from evidesk_ingest.readers.pdf.speakers import SPEAKER
+from evidesk_ingest.readers.speaker_labels import starts_turn
 
 _FINISHED = re.compile(rf"""[.?!:…。？！؟۔।]["'”’»」』)\]]*(?:{RAISED}[^{LOWERED}]*{LOWERED})?$""")
 _OPEN_ENDED = re.compile(r"(,| (the|an?|of|and|or|to|in|on|at|by|for|from|with|that|as|is|was))$")
@@ -145,9 +145,9 @@ def _starts_paragraph(paragraph: Paragraph, above: Line, line: Line, step: float
     if text.startswith(RAISED) or (above.bold != line.bold and (finished or is_short)):
         return True
     is_cut_off = above.text.endswith(("--", "—", "–"))
-    if ((finished or is_cut_off) and SPEAKER.match(text)) or (finished and _CAPTION.match(text)):
+    if ((finished or is_cut_off) and starts_turn(text)) or (finished and _CAPTION.match(text)):
         return True
-    if SPEAKER.match(paragraph.first.text) and (turn := SPEAKER.match(text)) and not turn[2]:
+    if starts_turn(paragraph.first.text) and starts_turn(text):
         return True
     centred = abs(above.left + above.right - line.left - line.right) < line.size and above.left != line.left
     if (
