@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import Any
 from urllib.parse import quote
@@ -34,7 +35,11 @@ def as_markdown(board: Board, editions: Sequence[EditionView] = ()) -> bytes:
 
 def render(template: str, package: str = "evidesk_gateway.record.evidence", **context: Any) -> bytes:
     """Fills a template of `package`, which can import the macros of `parts.html` or `parts.md`."""
-    is_html = template.endswith(".html")
+    return _environment(package, template.endswith(".html")).get_template(template).render(context).encode()
+
+
+@cache  # Compiling the templates takes far longer than filling them.
+def _environment(package: str, is_html: bool) -> Environment:
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader("evidesk_gateway.record.evidence")]),
         autoescape=is_html,
@@ -47,7 +52,7 @@ def render(template: str, package: str = "evidesk_gateway.record.evidence", **co
     environment.filters["markdown"] = _Markdown
     environment.filters["strong"] = _strong
     environment.globals |= {"say": phrases, "citable": citable}
-    return environment.get_template(template).render(context).encode()
+    return environment
 
 
 def cuttings_for(database: Database, boards: Iterable[Board]) -> Cuttings:
