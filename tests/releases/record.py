@@ -1,7 +1,7 @@
 """Records a release, for later ones to be tested against: `python -m tests.releases.record`.
 
-`surface.json` is the public surface. `VERSION.tar.xz` holds what a real `evidesk up` stored: its database and
-pre-trained models, a backup, registered model versions, and the API's answers about them.
+`surface.json` is what its manual shows. `VERSION.tar.xz` holds what a real `evidesk up` stored: its
+database and pre-trained models, a backup, registered model versions, and the API's answers about them.
 """
 
 import json
@@ -18,12 +18,13 @@ import mlflow
 
 from evidesk.registry import register_base
 from evidesk.settings import load_settings
-from tests.releases.surface import breaks, public_surface
+from tests.releases.surface import breaks, public_surface, shown_in
 from tests.support.stack import Stack, eventually
 from tests.support.system import CLAIM, REPORT
 from tests.support.tiny_models import tiny_base
 
 HERE = Path(__file__).parent
+ROOT = HERE.parent.parent
 SURFACE = HERE / "surface.json"
 LOGIN = {"name": "checker ü", "password": "a long pass phrase"}
 
@@ -55,6 +56,11 @@ def record_surface(openapi):
     surface = public_surface(openapi)
     if SURFACE.exists() and (broken := list(breaks(json.loads(SURFACE.read_text()), surface))):
         raise SystemExit("\n".join(broken))
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    write_surface(shown_in("\n".join(page.read_text(encoding="utf-8") for page in pages), surface))
+
+
+def write_surface(surface):
     lines = (f"{json.dumps(name)}: {json.dumps(entry)}" for name, entry in surface.items())
     SURFACE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 

@@ -1,9 +1,10 @@
-"""What programs may rely on: routes, commands, settings and the client.
+"""What programs may rely on: the routes, commands, settings and client calls that the manual shows.
 
 Each entry lists what it `takes`, what it `requires` of that, and what it `gives`.
 """
 
 import inspect
+import re
 
 from pydantic import BaseModel
 from typer.main import get_command
@@ -17,6 +18,21 @@ def public_surface(openapi):
     entries = [*_routes(openapi), *_commands("evidesk", get_command(app)), *_client()]
     entries.append(_entry("settings", takes=[f"EVIDESK_{name.upper()}" for name in Settings.model_fields]))
     return dict(sorted(entries))
+
+
+def shown_in(manual, surface):
+    """Leaves out the fields and options that the manual's code never names, which may change freely."""
+    code = " ".join(re.findall(r"```.*?```|`[^`\n]+`", manual, re.DOTALL))
+    words = set(re.findall(r"\w+", code))
+
+    def is_shown(name):
+        parts = re.findall(r"[a-zA-Z]\w*", re.sub(r"^(query|header):", "", name))
+        return words.issuperset(parts)
+
+    return {
+        name: entry | {part: list(filter(is_shown, entry[part])) for part in ("takes", "gives")}
+        for name, entry in surface.items()
+    }
 
 
 def breaks(released, current):

@@ -1,6 +1,8 @@
 """Programs and data from earlier releases keep working. `record.py` made the files that these read."""
 
 import json
+import subprocess
+import sys
 import tarfile
 
 import mlflow
@@ -10,9 +12,10 @@ import pytest
 from evidesk.errors import ConflictError
 from evidesk_cli.commands.backup import restore
 from tests.releases.record import HERE, LOGIN, SURFACE
-from tests.releases.surface import breaks, public_surface
+from tests.releases.surface import breaks, public_surface, shown_in
+from tests.support.documents import docx, lines, pdf
 from tests.support.stack import eventually
-from tests.support.system import System
+from tests.support.system import CLAIM, REPORT, System
 
 # The transformers run in int8 or bfloat16, whose sums differ between processors.
 TOLERANCES = {"scout": 0.03, "adaptive": 0.03, "bert": 0.03, "bilstm-fine": 0.001}
@@ -48,10 +51,31 @@ def assert_same_answers(system, release):
         assert_holds(checker.read(path), released, path, TOLERANCES.get(released.get("model"), 0))
 
 
-def test_the_public_surface_only_grows(tmp_path):
+def test_what_the_released_manual_shows_is_still_there(tmp_path):
     current = public_surface(System(tmp_path).app.openapi())
 
     assert list(breaks(json.loads(SURFACE.read_text()), current)) == []
+
+
+def test_a_name_that_the_manual_does_not_show_may_change():
+    entry = {"takes": ["query:limit", "query:after"], "requires": [], "gives": ["id", "key"]}
+    surface = {"GET /api/v1/topics/{topic_id}": entry}
+
+    assert shown_in("`GET /topics/1?limit=5` gives an `id` and a key.", surface) == {
+        "GET /api/v1/topics/{topic_id}": {"takes": ["query:limit"], "requires": [], "gives": ["id"]}
+    }
+
+
+@pytest.mark.parametrize("program", sorted(HERE.glob("programs/*.txt")), ids=lambda path: path.stem)
+def test_a_program_from_the_released_manual_runs(stack, program, tmp_path):
+    (tmp_path / "yearbook.pdf").write_bytes(pdf(lines("\n".join(REPORT))))
+    (tmp_path / "speech.docx").write_bytes(docx(f"<w:p><w:r><w:t>{CLAIM}.</w:t></w:r></w:p>"))
+    env = stack.env | {"EVIDESK_URL": stack.url, "EVIDESK_TOKEN": stack.new_user(program.stem)["token"]}
+
+    done = subprocess.run([sys.executable, program], cwd=tmp_path, env=env, capture_output=True, text=True)
+
+    assert done.returncode == 0, done.stderr
+    assert CLAIM in done.stdout
 
 
 def test_each_kind_of_break_is_noticed():
