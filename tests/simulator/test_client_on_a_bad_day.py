@@ -2,7 +2,10 @@
 
 import json
 import threading
+from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import NoneType
+from typing import get_args, get_origin
 
 import pytest
 
@@ -14,17 +17,29 @@ from evidesk.client import (
     UnreachableError,
     WaitTimeoutError,
     connection,
+    records,
 )
 from evidesk_simulator.staging import patiently
 
 HANG_UP = (None, None)
 BUSY = (503, {"detail": "The server is busy."})
-ACCOUNT = {"id": 1, "name": "A", "admin": False}
-STALE = {"model": "m", "version": 0, "stale": True, "scored": False, "notice": None, "sentences": []}
-BEHIND = {"model": "m", "version": 0, "revision": 2, "trained_revision": 1, "error": None, "fingerprint": {}}
-DOCUMENT = {"id": 1, "topic_id": 1, "status": "ready", "sentence_count": 0, "state": "unread", "evidence": 0}
-DOCUMENT |= {"text": "", "sentences": [], "warning": None}
-DOCUMENT |= dict.fromkeys(("title", "error", "author", "publisher", "date", "url", "filename", "language"))
+
+
+def answer(record, **fields):
+    """Fills the fields that a test doesn't care about, so that a new one needs no change here."""
+
+    def blank(kind):
+        if NoneType in get_args(kind):
+            return None
+        return "2020-01-01T00:00:00Z" if kind is datetime else (get_origin(kind) or kind)()
+
+    return {name: blank(field.annotation) for name, field in record.model_fields.items()} | fields
+
+
+ACCOUNT = answer(records.Account, id=1, name="A")
+STALE = answer(records.Suggestions, model="m", stale=True)
+BEHIND = answer(records.ModelState, model="m", revision=2, trained_revision=1)
+DOCUMENT = answer(records.Document, id=1, topic_id=1, status="ready")
 
 
 class Scripted(BaseHTTPRequestHandler):
@@ -117,7 +132,7 @@ def test_a_delete_that_arrived_before_the_connection_broke_succeeds(server, clie
 
 
 def test_pages_are_followed_under_a_prefix_and_new_fields_and_values_are_tolerated(server):
-    label = {"evidence": True, "stance": "a later stance", "note": None, "revision": 1, "later": 1}
+    label = answer(records.Label, stance="a later stance", later=1)
     server.script = [
         (200, {"items": [label | {"index": 0}], "next": "/api/v1/documents/1/labels?after=0"}),
         (200, {"items": [label | {"index": 1}], "next": None, "total": 2}),
@@ -138,7 +153,10 @@ def test_a_failed_model_ends_both_waits_with_its_cause(server, client):
 
 def test_the_simulator_waits_for_slow_work_but_not_for_a_service_that_is_down(server, client):
     def status(name):
-        return (200, {"parts": [{"name": name, "up": False, "notice": f"The {name} is down."}]})
+        return (
+            200,
+            answer(records.Status, parts=[answer(records.Part, name=name, notice=f"The {name} is down.")]),
+        )
 
     queued = (200, BEHIND | {"state": "queued"})
     server.script = [queued, status("mlflow"), queued, status("trainer")]

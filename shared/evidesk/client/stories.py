@@ -5,24 +5,24 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
-from evidesk.client import records, story_records
+from evidesk.client import records
 from evidesk.client.base import WAIT, Calls, Citation, CitationWithUrl, given, polls
 from evidesk.client.connection import PREFIX
 from evidesk.client.errors import ProcessingError
 
 
 class StoryCalls(Calls):
-    def stories(self) -> list[story_records.Story]:
-        return self._all(story_records.Story, self.request("GET", "/stories"))
+    def stories(self) -> list[records.Story]:
+        return self._all(records.Story, self.request("GET", "/stories"))
 
-    def story(self, story_id: int) -> story_records.Story:
-        return self._one(story_records.Story, "GET", f"/stories/{story_id:d}")
+    def story(self, story_id: int) -> records.Story:
+        return self._one(records.Story, "GET", f"/stories/{story_id:d}")
 
-    def create_story(self, title: str) -> story_records.Story:
-        return self._one(story_records.Story, "POST", "/stories", title=title)
+    def create_story(self, title: str) -> records.Story:
+        return self._one(records.Story, "POST", "/stories", title=title)
 
-    def rename_story(self, story_id: int, title: str) -> story_records.Story:
-        return self._one(story_records.Story, "PATCH", f"/stories/{story_id:d}", title=title)
+    def rename_story(self, story_id: int, title: str) -> records.Story:
+        return self._one(records.Story, "PATCH", f"/stories/{story_id:d}", title=title)
 
     def delete_story(self, story_id: int) -> None:
         """Erases its drafts, its sources and all its topics."""
@@ -47,8 +47,8 @@ class StoryCalls(Calls):
     ) -> list[records.AddedDocument]:
         return self._all(records.AddedDocument, self._upload(f"/stories/{story_id:d}/documents", path, cited))
 
-    def story_sources(self, story_id: int) -> list[story_records.StorySource]:
-        return self._all(story_records.StorySource, self.request("GET", f"/stories/{story_id:d}/documents"))
+    def story_sources(self, story_id: int) -> list[records.StorySource]:
+        return self._all(records.StorySource, self.request("GET", f"/stories/{story_id:d}/documents"))
 
     def mark_copy(self, story_id: int, source_id: int, *, is_draft: bool) -> None:
         """Says whether a source is the draft's own words, and so no evidence for the story's claims."""
@@ -56,9 +56,9 @@ class StoryCalls(Calls):
             "PUT", f"/stories/{story_id:d}/documents/{source_id:d}/copy", body={"is_draft": is_draft}
         )
 
-    def reusable_sources(self) -> list[story_records.ReusableSource]:
+    def reusable_sources(self) -> list[records.ReusableSource]:
         """The sources that have been read for any of the caller's topics and stories."""
-        return self._all(story_records.ReusableSource, self.request("GET", "/sources"))
+        return self._all(records.ReusableSource, self.request("GET", "/sources"))
 
     def reuse_source(
         self, source_id: int, *, story_id: int | None = None, topic_id: int | None = None
@@ -69,20 +69,18 @@ class StoryCalls(Calls):
         place = f"/topics/{topic_id:d}" if story_id is None else f"/stories/{story_id:d}"
         return self._one(records.AddedDocument, "POST", f"{place}/reused-sources", source_id=source_id)
 
-    def add_draft(self, story_id: int, text: str) -> story_records.DraftSummary:
+    def add_draft(self, story_id: int, text: str) -> records.DraftSummary:
         """Gives the story its draft, or a revised one."""
-        return self._one(story_records.DraftSummary, "POST", f"/stories/{story_id:d}/draft", text=text)
+        return self._one(records.DraftSummary, "POST", f"/stories/{story_id:d}/draft", text=text)
 
-    def add_draft_file(self, story_id: int, path: str | os.PathLike[str]) -> story_records.DraftSummary:
-        return self._parsed(
-            story_records.DraftSummary, self._upload(f"/stories/{story_id:d}/draft", path, {})
-        )
+    def add_draft_file(self, story_id: int, path: str | os.PathLike[str]) -> records.DraftSummary:
+        return self._parsed(records.DraftSummary, self._upload(f"/stories/{story_id:d}/draft", path, {}))
 
-    def draft(self, story_id: int) -> story_records.Draft:
+    def draft(self, story_id: int) -> records.Draft:
         """The newest version that has been read."""
-        return self._one(story_records.Draft, "GET", f"/stories/{story_id:d}/draft")
+        return self._one(records.Draft, "GET", f"/stories/{story_id:d}/draft")
 
-    def wait_for_draft(self, story_id: int, *, timeout: float = WAIT) -> story_records.Draft:
+    def wait_for_draft(self, story_id: int, *, timeout: float = WAIT) -> records.Draft:
         """Gives the newest version once it has been read."""
         for _ in polls(timeout):
             newest = self.story(story_id).draft
@@ -117,13 +115,11 @@ class StoryCalls(Calls):
             records.Topic, "PATCH", path, claim=claim, statement={"draft_id": draft_id, "sentence": sentence}
         )
 
-    def checklist(self, story_id: int) -> list[story_records.ChecklistItem]:
+    def checklist(self, story_id: int) -> list[records.ChecklistItem]:
         """Each claim's state and best passages as they are now."""
-        return self._all(story_records.ChecklistItem, self.request("GET", f"/stories/{story_id:d}/checklist"))
+        return self._all(records.ChecklistItem, self.request("GET", f"/stories/{story_id:d}/checklist"))
 
-    def wait_for_checklist(
-        self, story_id: int, *, timeout: float = WAIT
-    ) -> list[story_records.ChecklistItem]:
+    def wait_for_checklist(self, story_id: int, *, timeout: float = WAIT) -> list[records.ChecklistItem]:
         """Gives it once no claim is `searching`."""
         for _ in polls(timeout):
             items = self.checklist(story_id)
@@ -139,15 +135,15 @@ class StoryCalls(Calls):
             "GET", f"{PREFIX}/stories/{story_id:d}/report", query={"format": format}
         ).content
 
-    def preview_move(self, story_id: int, topic_id: int, *, keep_team: bool = False) -> story_records.Move:
+    def preview_move(self, story_id: int, topic_id: int, *, keep_team: bool = False) -> records.Move:
         """Says who would gain and lose access by `move_topic`."""
         path = f"/stories/{story_id:d}/claims/{topic_id:d}/move"
-        return self._parsed(story_records.Move, self.request("GET", path, query={"keep_team": keep_team}))
+        return self._parsed(records.Move, self.request("GET", path, query={"keep_team": keep_team}))
 
-    def move_topic(self, story_id: int, topic_id: int, *, keep_team: bool = False) -> story_records.Move:
+    def move_topic(self, story_id: int, topic_id: int, *, keep_team: bool = False) -> records.Move:
         """The story's team gains the topic. Its own loses it, unless `keep_team` adds them to the story."""
         path = f"/stories/{story_id:d}/claims/{topic_id:d}/move"
-        return self._one(story_records.Move, "POST", path, keep_team=keep_team)
+        return self._one(records.Move, "POST", path, keep_team=keep_team)
 
     def _add_to_story(self, story_id: int, fields: dict[str, Any]) -> records.AddedDocument:
         answer = self.request("POST", f"/stories/{story_id:d}/documents", body=given(fields))
