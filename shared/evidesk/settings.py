@@ -4,8 +4,9 @@ import json
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from evidesk.errors import BadInputError
@@ -38,6 +39,12 @@ class Settings(BaseSettings):
     fetch_allowed_hosts: Annotated[tuple[str, ...], NoDecode] = ()
     fetch_contact: str | None = Field(default=None, pattern=r"^[ -~]{1,200}$")
 
+    second_reader_url: str | None = Field(default=None, pattern=r"^https?://[^\s/@?#]+(/[^\s?#]*)?$")
+    second_reader_model: str | None = Field(default=None, validate_default=True)
+    second_reader_key: SecretStr | None = None
+    # Less than a job may go without progress.
+    second_reader_seconds: float = Field(default=60, gt=0, le=240)
+
     ratings: Annotated[tuple[str, ...], NoDecode] = Field(
         default=("True", "Mostly true", "Misleading", "False", "Unproven"), min_length=2
     )
@@ -48,6 +55,21 @@ class Settings(BaseSettings):
     lease_seconds: float = Field(default=15, gt=0)
     max_requests: int = Field(default=256, ge=1)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+
+    @property
+    def second_reader(self) -> str | None:
+        """Where a story's text would go, as its owner is told."""
+        if self.second_reader_url is None:
+            return None
+        address = urlsplit(self.second_reader_url)
+        return f"{self.second_reader_model} at {address.scheme}://{address.netloc}"
+
+    @field_validator("second_reader_model")
+    @classmethod
+    def _named(cls, model: str | None, info: ValidationInfo) -> str | None:
+        if info.data.get("second_reader_url") and not model:
+            raise ValueError("Name the model that the second reader's server is to use")
+        return model
 
     @field_validator("data_dir")
     @classmethod

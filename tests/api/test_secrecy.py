@@ -26,7 +26,7 @@ from tests.support.system import CLAIM, REPORT
 SECRET = "quaggamoth"
 ABSENT = 2_000_000_000
 # Path parameters that name nothing of a team's by themselves.
-PLAIN = {"index": 1, "number": 1, "page": 1, "user_id": 1, "token_id": ABSENT}
+PLAIN = {"index": 1, "number": 1, "page": 1, "user_id": 1, "token_id": ABSENT, "finding_id": "f"}
 
 
 def team_with_work(checker, word):

@@ -113,9 +113,9 @@ class System:
     def work(self, *kinds):
         """Runs each pending job of these kinds once, without waiting until it is due.
 
-        Encoding and erasing take several turns, and are run to their end.
+        Encoding and erasing take several turns, and are run to their end. Findings are made only by name.
         """
-        for kind in kinds or self.handlers:
+        for kind in kinds or [each for each in self.handlers if each != Kind.FINDINGS]:
             self.work_once(kind)
             while kind == Kind.ERASE and any(not job.error for job in self.jobs(kind)):
                 self.work_once(kind)

@@ -28,6 +28,7 @@ from evidesk_gateway.sources.cuttings import routes as cuttings
 from evidesk_gateway.sources.documents import routes as documents
 from evidesk_gateway.stories import routes as stories
 from evidesk_gateway.stories.drafts import routes as drafts
+from evidesk_gateway.stories.findings import routes as findings
 from evidesk_gateway.topics import routes as topics
 from evidesk_gateway.topics.search import routes as search
 
@@ -44,6 +45,7 @@ _ROUTERS = (
     evidence.router,
     stories.router,
     drafts.router,
+    findings.router,
     search.router,
     citations.router,
     cuttings.router,

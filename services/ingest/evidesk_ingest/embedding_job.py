@@ -26,6 +26,7 @@ from evidesk.storage.changes import announce
 from evidesk.storage.database import upsert
 from evidesk.storage.tables import Document, Source, Story, Topic, Vectors
 from evidesk.storage.tables.learning import VectorPart
+from evidesk.stories.findings import enqueue_findings
 from evidesk_ingest.model_files import require_files
 
 
@@ -56,6 +57,7 @@ class Embedder:
         with lease.publish() as session:
             session.execute(delete(VectorPart).filter_by(source_id=source.id))
             announce(session, "suggestions", story_id=source.story_id)
+            enqueue_findings(session, source.story_id)
             _enqueue_reading(session, source, list(MODELS), Priority(lease.job.priority))
 
     def _copied(

@@ -9,6 +9,7 @@ from evidesk_ingest import embedding_job, encoding_job, extract, shortlist_job
 from evidesk_ingest.drafts.job import mark_draft_failed, read_draft
 from evidesk_ingest.extraction_job import Extraction, mark_failed
 from evidesk_ingest.fetch_job import Fetcher
+from evidesk_ingest.findings import job as findings
 from evidesk_ingest.stance_job import StanceJudge
 
 
@@ -20,6 +21,7 @@ def handlers(settings: Settings, models: ModelPool) -> dict[Kind, Handler]:
         Kind.EMBED: Handler(embedding_job.Embedder(settings), embedding_job.announce_failure),
         Kind.SHORTLIST: Handler(shortlist_job.Shortlister(settings, models), shortlist_job.announce_failure),
         Kind.ENCODE: Handler(encoding_job.Encoder(settings, models), encoding_job.announce_failure),
+        Kind.FINDINGS: Handler(findings.FindingsJob(settings), findings.announce_failure),
         Kind.STANCE: Handler(StanceJudge(settings), encoding_job.announce_failure),
     }
 

@@ -23,6 +23,8 @@ class Kind(StrEnum):
     EMBED = "embed"  # a source
     SHORTLIST = "shortlist"  # a topic
     STANCE = "stance"  # a document
+    FINDINGS = "findings"  # a story
+    SECOND_READING = "second-reading"  # a story
     TRAIN = "train"  # a member
     REGISTER = "register"  # a topic
     ERASE = "erase"  # a story that has no team

@@ -31,7 +31,10 @@ def web_address(url: str) -> str:
 
 
 Storable = AfterValidator(_without_nul)
-Claim = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000), Storable]
+MAX_CLAIM_CHARACTERS = 2_000
+Claim = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_CLAIM_CHARACTERS), Storable
+]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1_000), Storable]
 Prose = Annotated[str, StringConstraints(max_length=10_000), Storable]
 Url = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2_000), AfterValidator(web_address)]
@@ -66,9 +69,10 @@ class Window:
         """`items` are those past `after`, in order of `key`, with one more than `limit` if more follow."""
         shown = list(items[: self.limit])
         more = len(items) > self.limit
-        return Page(
-            items=shown, next=f"{self.path}?after={key(shown[-1])}&limit={self.limit}" if more else None
-        )
+        return Page(items=shown, next=self.following(key(shown[-1])) if more else None)
+
+    def following(self, last: int) -> str:
+        return f"{self.path}?after={last}&limit={self.limit}"
 
 
 async def _window(

@@ -9,13 +9,13 @@ from sqlalchemy.orm import Session
 
 from evidesk.storage.tables import Document, Member, Source, Topic, User
 from evidesk.storage.tables.stories import Draft
+from evidesk.stories.copies import copies_of_draft
 from evidesk_gateway.core.access import story_access
 from evidesk_gateway.core.context import Context
 from evidesk_gateway.reading.suggestions.best import best_passages
 from evidesk_gateway.reading.suggestions.schemas import BestSentences
 from evidesk_gateway.record.evidence.accepted import Accepted, accepted_sentences
 from evidesk_gateway.record.reviews.standing import standings
-from evidesk_gateway.stories.drafts.copies import copies_of_draft
 from evidesk_gateway.stories.drafts.service import draft_and_statements
 from evidesk_gateway.stories.schemas import ChecklistItem, State
 

@@ -72,10 +72,10 @@ def change_claim(
         member = _claim_of(session, user, story_id, topic_id)
         topic = member.topic
         if body.claim not in (None, topic.claim):
-            _require_own(session, member, "reword")
+            require_own(session, member, "reword")
             change_topic(session, member, body.claim or topic.claim, topic.model)
         if body.statement:
-            _outdate_work(session, member, body.statement)
+            outdate_work(session, member, body.statement)
             tie(session, topic, user, body.statement)
         return topic_view(session, member)
 
@@ -85,7 +85,7 @@ def remove_claim(story_id: Id, topic_id: Id, gateway: Gateway, user: SignedIn) -
     """Deletes the topic, and keeps the sources. An editor may remove what only they worked on."""
     with gateway.database.write() as session:
         member = _claim_of(session, user, story_id, topic_id)
-        _require_own(session, member, "remove")
+        require_own(session, member, "remove")
         delete_topic(session, member.topic)
 
 
@@ -94,7 +94,7 @@ def require_room(session: Session, story_id: int) -> None:
         raise TooLargeError(f"A story can have {MAX_CLAIMS} claims at most.")
 
 
-def _outdate_work(session: Session, member: Member, place: InDraft) -> None:
+def outdate_work(session: Session, member: Member, place: InDraft) -> None:
     """Treats a tie to other words as a rewording, so that they aren't shown as checked."""
     topic = member.topic
     sentence = sentence_at(session, topic.story_id, place)
@@ -118,7 +118,7 @@ def _claim_of(session: Session, user: User, story_id: int, topic_id: int) -> Mem
     return member
 
 
-def _require_own(session: Session, member: Member, verb: str) -> None:
+def require_own(session: Session, member: Member, verb: str) -> None:
     """Lets an editor mend a claim that they have just picked, but not undo a colleague's work."""
     if member.role == "owner":
         return

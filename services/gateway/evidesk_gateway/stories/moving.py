@@ -21,6 +21,7 @@ from evidesk.storage.tables import (
 )
 from evidesk.storage.tables.record import Withdrawal
 from evidesk.storage.tables.stories import Statement
+from evidesk.stories.findings import enqueue_findings
 from evidesk_gateway.core.access import membership, story_access
 from evidesk_gateway.core.callers import SignedIn
 from evidesk_gateway.core.context import Gateway
@@ -160,6 +161,7 @@ def _move(session: Session, user: User, story_id: int, topic: Topic, twins: Twin
             announce(session, "access_lost", topic_id=topic.id, user_id=change.user_id)
     if place := verbatim_place(session, story_id, topic.claim):
         tie(session, topic, user, place)
+    enqueue_findings(session, story_id)
     for other in session.scalars(select(Topic).filter_by(story_id=story_id).order_by(Topic.id)).all():
         enqueue_topic(session, other)
     for each in home.id, story_id:

@@ -11,6 +11,8 @@ from evidesk.sources import NewSource
 from evidesk.storage.changes import announce
 from evidesk.storage.tables import Document, Membership, Source, Story, Topic, User
 from evidesk.storage.tables.record import Withdrawal
+from evidesk.stories.copies import copies_of_draft
+from evidesk.stories.findings import enqueue_findings
 from evidesk_gateway.core.access import membership, source_access, story_access
 from evidesk_gateway.core.callers import SignedIn
 from evidesk_gateway.core.context import Gateway
@@ -22,7 +24,6 @@ from evidesk_gateway.sources.documents.removal import remove_source
 from evidesk_gateway.sources.documents.schemas import Added
 from evidesk_gateway.sources.documents.service import retry, shown_title
 from evidesk_gateway.sources.documents.uploads import FORM_BODY, JSON_BODY, read_sources, request_digest
-from evidesk_gateway.stories.drafts.copies import copies_of_draft
 from evidesk_gateway.stories.reuse import as_added, reuse_source
 from evidesk_gateway.stories.schemas import CopyAnswer, PileSource, Reusable, Reuse
 
@@ -91,6 +92,7 @@ def mark_copy(story_id: Id, source_id: Id, body: CopyAnswer, gateway: Gateway, u
     with gateway.database.write() as session:
         _in_pile(session, user, story_id, source_id).is_draft = body.is_draft
         announce(session, "draft", story_id=story_id)
+        enqueue_findings(session, story_id)
 
 
 @router.post("/stories/{story_id}/documents/{source_id}/retry", status_code=202)

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Response
 
 from evidesk.storage.tables import utc_now
 from evidesk.storage.tables.stories import Draft
+from evidesk.stories.copies import copies_of_draft
 from evidesk_gateway.core.access import story_access
 from evidesk_gateway.core.callers import SignedIn
 from evidesk_gateway.core.context import Gateway
@@ -20,7 +21,6 @@ from evidesk_gateway.record.evidence.schemas import Board, SourceView
 from evidesk_gateway.record.evidence.service import build_board
 from evidesk_gateway.stories.checklist import checklist, own_members
 from evidesk_gateway.stories.claims import MAX_CLAIMS
-from evidesk_gateway.stories.drafts.copies import copies_of_draft
 from evidesk_gateway.stories.drafts.schemas import DraftSentenceView
 from evidesk_gateway.stories.drafts.service import draft_view
 from evidesk_gateway.stories.schemas import ChecklistItem

@@ -17,6 +17,7 @@ from evidesk.storage.tables.stories import (
     DraftSentence,
     Statement,
 )
+from evidesk.stories.findings import enqueue_findings
 from evidesk.text.rows import with_headers
 from evidesk_ingest.assembly import TOO_MANY_CHARACTERS, TOO_MANY_SENTENCES
 from evidesk_ingest.drafts.cues import cues_in
@@ -54,6 +55,7 @@ def read_draft(lease: Lease) -> None:
                     session.add(Statement(topic_id=topic.id, sentence=index, wording=texts[index]))
         ready = {"status": "ready", "content": None, "sentences": sentences, "warning": extracted.warning}
         session.execute(update(Draft).filter_by(id=draft.id).values(ready))
+        enqueue_findings(session, draft.story_id)
         announce(session, "draft", story_id=draft.story_id)
 
 

@@ -9,6 +9,7 @@ from evidesk.storage.tables.accounts import (
     User,
 )
 from evidesk.storage.tables.base import Base, utc_now
+from evidesk.storage.tables.findings import StoredFinding
 from evidesk.storage.tables.jobs import Change, Heartbeat, Job
 from evidesk.storage.tables.labels import Label, Reading, ReadingState, Stance
 from evidesk.storage.tables.learning import Encoding, ModelVersion, ServedBase, Vectors
@@ -52,6 +53,7 @@ __all__ = [
     "SourceStatus",
     "SourceText",
     "Stance",
+    "StoredFinding",
     "Story",
     "Token",
     "TokenKind",

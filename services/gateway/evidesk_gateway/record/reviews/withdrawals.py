@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 from evidesk.learning.revisions import lock_members, lock_story, raise_revision
 from evidesk.storage.tables import Document, Member, Reading, User
 from evidesk.storage.tables.record import Withdrawal
+from evidesk.stories.findings import enqueue_findings
 from evidesk_gateway.core.access import document_access
 from evidesk_gateway.core.callers import SignedIn
 from evidesk_gateway.core.context import Gateway
@@ -51,6 +52,7 @@ def _set_reason(session: Session, user: User, document_id: int, reason: str | No
         session.flush()
         session.refresh(document)
     if bool(reason) != bool(before):
+        enqueue_findings(session, source.story_id)
         readers = select(Reading.member_id).join(Document).where(Document.source_id == source.id)
         for reader in lock_members(session, Member.id.in_(readers)):
             raise_revision(session, reader, "other")

@@ -23,6 +23,7 @@ from evidesk.storage.tables import (
     User,
 )
 from evidesk.storage.tables.record import Comment
+from evidesk.stories.findings import enqueue_findings, erase_findings
 from evidesk_gateway.core.history import State, record_for_source
 from evidesk_gateway.core.idempotency import erase_answers_on_source
 
@@ -57,6 +58,8 @@ def remove_source(session: Session, source: Source, user: User) -> None:
     erase_answers_on_source(session, source, documents)
     session.execute(delete(Document).filter_by(source_id=source.id))
     source.story_id = session.scalars(insert(Story).returning(Story.id)).one()
+    erase_findings(session, story_id)
+    enqueue_findings(session, story_id)
     session.execute(delete(Job).where(Job.kind.in_([Kind.ENCODE, Kind.STANCE]), Job.target.in_(documents)))
     session.execute(
         delete(Job).where(Job.kind.in_([Kind.FETCH, Kind.EXTRACT, Kind.EMBED]), Job.target == source.id)

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Depends, Request
 
 from evidesk.errors import BadInputError, NotFoundError
 from evidesk.sources import Citation, NewSource
+from evidesk.stories.findings import current_draft
 from evidesk_gateway.core.access import story_access
 from evidesk_gateway.core.callers import SignedIn
 from evidesk_gateway.core.context import Gateway
@@ -65,7 +66,7 @@ def get_draft(story_id: Id, gateway: Gateway, user: SignedIn) -> DraftView:
     """The newest version that has been read. The story's `draft` tells of one that is unread or failed."""
     with gateway.database.read() as session:
         story_access(session, user, story_id)
-        draft = service.current_draft(session, story_id)
+        draft = current_draft(session, story_id)
     if draft is None:
         raise NotFoundError("No draft of this story has been read yet.")
     return service.draft_view(draft)

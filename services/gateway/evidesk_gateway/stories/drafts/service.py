@@ -2,7 +2,7 @@ import hashlib
 import re
 
 from sqlalchemy import delete, select
-from sqlalchemy.orm import Session, undefer
+from sqlalchemy.orm import Session
 
 from evidesk.errors import ConflictError, NotFoundError, TooLargeError
 from evidesk.files.decoding import decode
@@ -14,18 +14,13 @@ from evidesk.sources import NewSource
 from evidesk.storage.changes import announce
 from evidesk.storage.tables import Job, Topic, User
 from evidesk.storage.tables.stories import DRAFT_TOO_LONG, MAX_DRAFT_CHARACTERS, Draft, Statement
+from evidesk.stories.findings import current_draft
 from evidesk.text.wording import plain
 from evidesk_gateway.core.history import record
 from evidesk_gateway.stories.drafts.schemas import DraftSentenceView, DraftView, InDraft, StatementView
 
 # Enough for more than the most characters in any encoding.
 _COUNTED_BYTES = 4 * MAX_DRAFT_CHARACTERS + 8
-
-
-def current_draft(session: Session, story_id: int) -> Draft | None:
-    """The newest version that has been read, with its sentences."""
-    ready = select(Draft).filter_by(story_id=story_id, status="ready").options(undefer(Draft.sentences))
-    return session.scalar(ready.order_by(Draft.id.desc()).limit(1))
 
 
 def require_short(new: NewSource) -> None:

@@ -1,0 +1,77 @@
+"""Taking a finding's passages as evidence. Only this, a person's act, makes a claim and labels of it."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from evidesk.catalog import DEFAULT_MODEL
+from evidesk.errors import BadInputError, ForbiddenError, TooLargeError
+from evidesk.storage.tables import Document, Label, Member, Stance, Topic, User
+from evidesk.storage.tables.stories import Statement
+from evidesk.text.wording import plain
+from evidesk_gateway.core.access import membership
+from evidesk_gateway.core.schemas import MAX_CLAIM_CHARACTERS
+from evidesk_gateway.reading.labels.service import Decision, write_label
+from evidesk_gateway.stories.claims import outdate_work, require_own, require_room
+from evidesk_gateway.stories.drafts.schemas import InDraft
+from evidesk_gateway.stories.drafts.service import claim_on, tie
+from evidesk_gateway.stories.findings.schemas import FindingView, Take, Taken, TakenLabel
+from evidesk_gateway.topics.service import change_topic, create_topic
+
+_STANCES: dict[str | None, Stance] = {"agrees": "supports", "differs": "contradicts"}
+
+
+def take(session: Session, user: User, story_id: int, draft_id: int, found: FindingView, body: Take) -> Taken:
+    """Call with the story locked."""
+    if not found.passages:
+        raise BadInputError("This finding has no passage to take.")
+    positions = body.passages or [at for at, each in enumerate(found.passages) if each.deciding]
+    if max(positions) >= len(found.passages):
+        raise BadInputError(f"This finding's passages end at position {len(found.passages) - 1}.")
+    stance = body.stance if "stance" in body.model_fields_set else _STANCES.get(found.finding)
+    member = _claim(session, user, story_id, InDraft(draft_id=draft_id, sentence=found.sentence), found)
+    own = select(Document.source_id, Document.id).filter_by(topic_id=member.topic_id)
+    documents = dict(session.execute(own).all())
+    labels = [
+        TakenLabel(document_id=documents[passage.source_id], index=passage.index)
+        for passage in (found.passages[at] for at in dict.fromkeys(positions))
+    ]
+    for each in labels:
+        earlier = session.get(Label, (member.id, each.document_id, each.index))
+        kept = (earlier.note, earlier.quote_start, earlier.quote_end) if earlier else (None, None, None)
+        write_label(session, member, each.document_id, each.index, Decision(True, stance, *kept), None)
+    return Taken(topic_id=member.topic_id, stance=stance, labels=labels)
+
+
+def _claim(session: Session, user: User, story_id: int, place: InDraft, found: FindingView) -> Member:
+    """Gives the user's member, locked, in the claim that has the sentence's very words."""
+    if topic_id := claim_on(session, story_id, place, found.text):
+        return membership(session, user, topic_id, "editor", lock=True)
+    if len(found.text) > MAX_CLAIM_CHARACTERS:
+        raise TooLargeError(f"A claim can have {MAX_CLAIM_CHARACTERS:,} characters. Split this sentence.")
+    if member := _revised_claim(session, user, story_id, place):
+        change_topic(session, member, found.text, member.topic.model)
+        outdate_work(session, member, place)
+    else:
+        require_room(session, story_id)
+        member = create_topic(session, user, found.text, DEFAULT_MODEL, story_id)
+        # So the model knows what "it" is, and nobody has to reword the sentence.
+        member.topic.model_claim = " ".join([*found.context, found.text])[-MAX_CLAIM_CHARACTERS:]
+    tie(session, member.topic, user, place)
+    session.flush()
+    return membership(session, user, member.topic_id, "editor", lock=True)
+
+
+def _revised_claim(session: Session, user: User, story_id: int, place: InDraft) -> Member | None:
+    """The claim that had this sentence's words before a revision, if the user may reword it."""
+    tied = select(Topic, Statement.wording).join(Statement).order_by(Topic.id)
+    for topic, wording in session.execute(
+        tied.where(Topic.story_id == story_id, Statement.sentence == place.sentence)
+    ).all():
+        if plain(topic.claim) == plain(wording):
+            member = membership(session, user, topic.id, "editor")
+            try:
+                require_own(session, member, "reword")
+            except ForbiddenError:
+                continue
+            return member
+    return None

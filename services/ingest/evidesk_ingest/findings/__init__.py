@@ -1,0 +1,1 @@
+"""The jobs that compare a draft with its sources."""

@@ -1,0 +1,1 @@
+"""What the gateway and the workers both know of a story."""
