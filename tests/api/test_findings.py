@@ -122,7 +122,7 @@ def test_a_withdrawn_source_and_a_copy_of_the_draft_are_no_evidence(story):
     assert kinds(compare(story)) == FIRST
 
     story.checker.ok("PUT", f"{story.path}/documents/{copy['source_id']}/copy", json={"is_draft": False})
-    assert kinds(compare(story))[4] == "agrees"
+    assert kinds(compare(story))[3] == "agrees"
 
 
 @pytest.mark.parametrize("during_the_job", [False, True])
