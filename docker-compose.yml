@@ -123,6 +123,8 @@ services:
     command: mlflow db upgrade ${MLFLOW_DATABASE_URL:?see .env.example}
     environment:
       MLFLOW_DISABLE_TELEMETRY: "true"
+      PYTHONPATH: /etc/mlflow
+    volumes: ["./deploy/k8s/base/sitecustomize.py:/etc/mlflow/sitecustomize.py:ro"]
     depends_on:
       postgres: {condition: service_healthy}
 
@@ -143,9 +145,11 @@ services:
       MLFLOW_SERVER_ENABLE_JOB_EXECUTION: "false"
       MLFLOW_DISABLE_TELEMETRY: "true"
       MLFLOW_MODEL_CATALOG_URI: ""
+      PYTHONPATH: /etc/mlflow
     volumes:
       - artifacts:/artifacts
       - ./deploy/k8s/base/mlflow-login.ini:/etc/mlflow/mlflow-login.ini:ro
+      - ./deploy/k8s/base/sitecustomize.py:/etc/mlflow/sitecustomize.py:ro
     ports: ["${MLFLOW_LISTEN:-127.0.0.1:5001}:5000"]
     depends_on:
       migrate-mlflow: {condition: service_completed_successfully}
@@ -157,6 +161,8 @@ services:
     image: postgres:17
     restart: unless-stopped
     command: -c max_connections=250
+    # Parallel queries need more than the default 64 MB.
+    shm_size: 512m
     environment:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see .env.example}
       EVIDESK_DATABASE_PASSWORD: ${EVIDESK_DATABASE_PASSWORD:?see .env.example}

@@ -14,6 +14,8 @@ from pathlib import Path
 
 VERSIONS = ("3.11", "3.12", "3.13", "3.14")
 OLDEST_MACOS = 14
+# networkx, which torch needs, refuses this one release.
+USABLE = "import sys; sys.exit(sys.version_info[:3] == (3, 14, 1))"
 CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -66,10 +68,12 @@ def check_mac(machine: str, version: str) -> None:
 def make_venv() -> None:
     own = "{}.{}".format(*sys.version_info)
     others = (shutil.which(f"python{version}") for version in VERSIONS)
-    python = sys.executable if own in VERSIONS else next((p for p in others if p and works([p, "-V"])), None)
+    candidates = [sys.executable if own in VERSIONS else None, *others]
+    python = next((each for each in candidates if each and works([each, "-c", USABLE])), None)
     if python is None:
         sys.exit(
-            f"Evidesk needs Python {VERSIONS[0]} to {VERSIONS[-1]}, and this is {own}. Try make PYTHON=PATH."
+            f"Evidesk needs Python {VERSIONS[0]} to {VERSIONS[-1]}, but not 3.14.1, and this is "
+            f"{platform.python_version()}. Try make PYTHON=PATH."
         )
     print(f"Making {VENV}", flush=True)
     if not works([python, "-m", "venv", "--clear", str(VENV)]):

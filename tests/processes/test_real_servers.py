@@ -4,6 +4,7 @@ import datetime
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import httpx
 import psutil
@@ -162,3 +163,24 @@ def test_several_gateway_processes_share_a_port_and_stop_despite_open_streams(tm
                 assert "event: ready" in list(lines)
         finally:
             server.terminate()
+
+
+MLFLOW_CALLS = """
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from mlflow import MlflowClient
+
+client = MlflowClient(sys.argv[1])
+with ThreadPoolExecutor(3) as pool:
+    list(pool.map(lambda _: client.set_terminated(client.create_run("0").info.run_id), range(30)))
+"""
+
+
+def test_mlflow_works_behind_pgbouncer_as_the_manifests_start_it(postgres, tmp_path):
+    site = Path(__file__).parents[2] / "deploy/k8s/base"
+    with PgBouncer(postgres) as pooler:
+        command = [sys.executable, "-B", "-c", MLFLOW_CALLS, pooler.url(postgres.create_database())]
+        env = clean_env() | {"PYTHONPATH": str(site), "MLFLOW_DISABLE_TELEMETRY": "true"}
+        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+
+    assert done.returncode == 0, done.stderr[-2000:]

@@ -23,8 +23,8 @@ from evidesk_cli.services import (
 _PORTS = {Service.GATEWAY: 8000, Service.PREDICTOR: 8001}
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _GRACE_SECONDS = 25
-# Longer than proxies and clients keep an idle connection, so that they are the ones to close it.
-_KEEP_ALIVE_SECONDS = 75
+# Longer than proxies keep an idle connection, so that they are the ones to close it. Google's keeps it 600 s.
+_KEEP_ALIVE_SECONDS = 620
 
 
 def serve(

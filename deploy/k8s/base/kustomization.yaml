@@ -40,6 +40,7 @@ configMapGenerator:
   - name: mlflow
     files:
       - mlflow-login.ini
+      - sitecustomize.py
 
 # What several workloads have in common is written once, in shared/.
 patches:

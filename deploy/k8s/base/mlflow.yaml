@@ -19,6 +19,7 @@ spec:
             - name: MLFLOW_DATABASE_URL
               valueFrom: {secretKeyRef: {name: evidesk, key: MLFLOW_DATABASE_URL}}
             - {name: MLFLOW_DISABLE_TELEMETRY, value: "true"}
+            - {name: PYTHONPATH, value: /etc/mlflow}
           resources:
             requests: {cpu: 250m, memory: 256Mi}
             limits: {memory: 1Gi}
@@ -28,6 +29,7 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: scratch, mountPath: /tmp}
+            - {name: login, mountPath: /etc/mlflow, readOnly: true}
       containers:
         - name: main
           args:
@@ -52,6 +54,7 @@ spec:
             - {name: MLFLOW_AUTH_CONFIG_PATH, value: /etc/mlflow/mlflow-login.ini}
             - {name: MLFLOW_SERVER_ENABLE_JOB_EXECUTION, value: "false"}
             - {name: MLFLOW_DISABLE_TELEMETRY, value: "true"}
+            - {name: PYTHONPATH, value: /etc/mlflow}
             - {name: MLFLOW_MODEL_CATALOG_URI, value: ""}
           ports:
             - {name: http, containerPort: 5000}

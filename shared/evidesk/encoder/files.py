@@ -79,6 +79,11 @@ def download_weights(name: str, revision: str | None, progress: Progress) -> Non
             if self.total:
                 progress(int(self.n), int(self.total))
 
+        def update_transfer(self, _: object, **options: Any) -> None:
+            """Without these, the hub makes a second bar for the bytes on the wire, which run ahead."""
+
+        set_transfer_postfix_str = update_transfer
+
     _from_hub(name, WEIGHTS, revision, tqdm_class=Bar)
 
 

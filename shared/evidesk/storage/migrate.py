@@ -1,5 +1,6 @@
 """Brings a database to this release's schema."""
 
+import sqlite3
 from pathlib import Path
 
 from alembic import command
@@ -8,7 +9,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
-from evidesk.errors import ConflictError
+from evidesk.errors import BadInputError, ConflictError
 from evidesk.storage.database import Database
 from evidesk.storage.erasing import ask_for_rewrite, finish_erasing
 from evidesk.storage.rebuilding import copy_path, keep_copy, require_safe_rebuilds, schema_change
@@ -16,11 +17,21 @@ from evidesk.storage.rebuilding import copy_path, keep_copy, require_safe_rebuil
 _SCRIPTS = Path(__file__).with_name("migrations")
 
 
+def _require_recent_sqlite() -> None:
+    if sqlite3.sqlite_version_info < (3, 35):
+        raise BadInputError(
+            f"Evidesk needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}. "
+            "Use a Python with a newer one, or set EVIDESK_DATABASE_URL to a PostgreSQL database."
+        )
+
+
 def migrate(database: Database, to: str = "head") -> None:
     """Migrates in one transaction, with a copy of an SQLite file kept until that has succeeded.
 
     Safe to run from several processes at once.
     """
+    if database.is_sqlite:
+        _require_recent_sqlite()
     with database.read() as session:
         is_current = schema_revision(session.connection()) == known_revisions()[0]
     # Skipped when there is nothing to do, since checking every reference would slow each start.

@@ -18,3 +18,8 @@ patches:
     patch: |-
       - {op: add, path: /spec/ingress/0/from/-, value: {ipBlock: {cidr: 35.191.0.0/16}}}
       - {op: add, path: /spec/ingress/0/from/-, value: {ipBlock: {cidr: 130.211.0.0/22}}}
+  # Google's load balancer may send a stopping pod new requests for a minute.
+  - target: {kind: Deployment, name: gateway}
+    patch: |-
+      - {op: replace, path: /spec/template/spec/containers/0/lifecycle/preStop/exec/command, value: [sleep, "70"]}
+      - {op: replace, path: /spec/template/spec/terminationGracePeriodSeconds, value: 100}

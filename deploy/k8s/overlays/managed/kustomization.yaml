@@ -31,6 +31,8 @@ configMapGenerator:
       # Yours. For another store with S3's API, add MLFLOW_S3_ENDPOINT_URL.
       - MLFLOW_ARTIFACTS_DESTINATION=s3://example-bucket/evidesk
       - AWS_DEFAULT_REGION=eu-west-1
+      # Some stores, Google's among them, refuse the checksum that boto3 otherwise adds.
+      - AWS_REQUEST_CHECKSUM_CALCULATION=when_required
 
 patches:
   - path: mlflow.yaml

@@ -47,10 +47,13 @@ spec:
             - {name: data, mountPath: /var/lib/postgresql/data}
             - {name: sockets, mountPath: /var/run/postgresql}
             - {name: scratch, mountPath: /tmp}
+            # Parallel queries need more than the default 64 MB.
+            - {name: shared-memory, mountPath: /dev/shm}
             - {name: databases, mountPath: /docker-entrypoint-initdb.d, readOnly: true}
       volumes:
         - {name: sockets, emptyDir: {}}
         - {name: scratch, emptyDir: {}}
+        - {name: shared-memory, emptyDir: {medium: Memory, sizeLimit: 512Mi}}
         - {name: databases, configMap: {name: postgres}}
   volumeClaimTemplates:
     - metadata: {name: data}
