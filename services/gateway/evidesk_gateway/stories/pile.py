@@ -2,12 +2,11 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from evidesk.errors import NotFoundError
-from evidesk.sources import NewSource
 from evidesk.storage.changes import announce
 from evidesk.storage.tables import Document, Membership, Source, Story, Topic, User
 from evidesk.storage.tables.record import Withdrawal
@@ -20,44 +19,28 @@ from evidesk_gateway.core.idempotency import Idempotent
 from evidesk_gateway.core.roles import on_story, on_topic
 from evidesk_gateway.core.schemas import Id, Page, Paging
 from evidesk_gateway.sources.documents.adding import add_sources
+from evidesk_gateway.sources.documents.intake import BODY, Intake, intake_after
 from evidesk_gateway.sources.documents.removal import remove_source
 from evidesk_gateway.sources.documents.schemas import Added
 from evidesk_gateway.sources.documents.service import retry, shown_title
-from evidesk_gateway.sources.documents.uploads import FORM_BODY, JSON_BODY, read_sources, request_digest
 from evidesk_gateway.stories.reuse import as_added, reuse_source
 from evidesk_gateway.stories.schemas import CopyAnswer, PileSource, Reusable, Reuse
 
 router = APIRouter()
 
 
-async def _new_sources(
-    request: Request, user: SignedIn, _: Annotated[None, on_story("editor")]
-) -> list[NewSource]:
-    return await read_sources(request, user.id)
-
-
-@router.post(
-    "/stories/{story_id}/documents",
-    status_code=202,
-    openapi_extra={"requestBody": {"required": True, "content": JSON_BODY | FORM_BODY}},
-)
+@router.post("/stories/{story_id}/documents", status_code=202, openapi_extra=BODY)
 def add_story_sources(
     story_id: Id,
-    sources: Annotated[list[NewSource], Depends(_new_sources)],
+    intake: Annotated[Intake, intake_after(on_story("editor"))],
     gateway: Gateway,
     user: SignedIn,
     idempotency: Idempotent,
 ) -> Page[Added]:
     """Adds sources for all the story's claims, present and future. The ids are those of sources."""
-    asked = request_digest(sources)
     with gateway.database.write() as session:
         story_access(session, user, story_id, "editor", lock=True)
-        return idempotency.once(
-            session,
-            asked,
-            Page[Added],
-            lambda: Page[Added](items=add_sources(session, story_id, user, sources)),
-        )
+        return intake.add_once(session, idempotency, lambda new: add_sources(session, story_id, user, new))
 
 
 @router.get("/stories/{story_id}/documents")

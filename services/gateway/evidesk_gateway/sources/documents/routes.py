@@ -17,6 +17,7 @@ from evidesk_gateway.core.roles import on_document, on_topic
 from evidesk_gateway.core.schemas import Id, Page, Paging
 from evidesk_gateway.sources.documents import adding, removal, rereading, service
 from evidesk_gateway.sources.documents.confidential import mark
+from evidesk_gateway.sources.documents.intake import BODY, Intake, intake_after
 from evidesk_gateway.sources.documents.schemas import (
     Added,
     CompactDocument,
@@ -28,19 +29,10 @@ from evidesk_gateway.sources.documents.schemas import (
 from evidesk_gateway.sources.documents.text import compact_view, spelled_out
 from evidesk_gateway.sources.documents.uploads import (
     FORM_BODY,
-    JSON_BODY,
     read_files,
-    read_sources,
-    request_digest,
 )
 
 router = APIRouter(tags=["documents"])
-
-
-async def _new_sources(
-    request: Request, topic_id: Id, user: SignedIn, _: Annotated[None, on_topic("editor")]
-) -> list[NewSource]:
-    return await read_sources(request, user.id)
 
 
 async def _saved_copy(
@@ -52,27 +44,19 @@ async def _saved_copy(
     return first
 
 
-@router.post(
-    "/topics/{topic_id}/documents",
-    status_code=202,
-    openapi_extra={"requestBody": {"required": True, "content": JSON_BODY | FORM_BODY}},
-)
+@router.post("/topics/{topic_id}/documents", status_code=202, openapi_extra=BODY)
 def add_documents(
     topic_id: Id,
-    sources: Annotated[list[NewSource], Depends(_new_sources)],
+    intake: Annotated[Intake, intake_after(on_topic("editor"))],
     gateway: Gateway,
     user: SignedIn,
     idempotency: Idempotent,
 ) -> Page[Added]:
     """A ZIP, or a table with a text or URL column, gives one item for each document in it."""
-    asked = request_digest(sources)
     with gateway.database.write() as session:
         topic = membership(session, user, topic_id, "editor").topic
-        return idempotency.once(
-            session,
-            asked,
-            Page[Added],
-            lambda: Page[Added](items=adding.add_documents(session, topic, user, sources)),
+        return intake.add_once(
+            session, idempotency, lambda new: adding.add_documents(session, topic, user, new)
         )
 
 
