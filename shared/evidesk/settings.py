@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     predictor_url: str = "http://127.0.0.1:8001"
     predictor_token: str | None = None
     public_url: str | None = None
+    proxies: int = Field(default=0, ge=0)
 
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     stances: bool = True

@@ -15,6 +15,9 @@ spec:
       containers:
         - name: main
           args: [evidesk, serve, gateway, --host=0.0.0.0, --port=8000, --processes=1, --metrics-port=9100]
+          env:
+            # The network policy lets only the Gateway's proxy in.
+            - {name: EVIDESK_PROXIES, value: "1"}
           ports:
             - {name: http, containerPort: 8000}
             - {name: metrics, containerPort: 9100}

@@ -23,3 +23,14 @@ patches:
     patch: |-
       - {op: replace, path: /spec/template/spec/containers/0/lifecycle/preStop/exec/command, value: [sleep, "70"]}
       - {op: replace, path: /spec/template/spec/terminationGracePeriodSeconds, value: 100}
+  # It adds its own address to X-Forwarded-For, after the client's.
+  - patch: |-
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: {name: gateway}
+      spec:
+        template:
+          spec:
+            containers:
+              - name: main
+                env: [{name: EVIDESK_PROXIES, value: "2"}]

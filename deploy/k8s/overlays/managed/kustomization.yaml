@@ -24,8 +24,6 @@ configMapGenerator:
       # Yours, with no port or path: the routes take their hosts from these.
       - EVIDESK_PUBLIC_URL=https://evidesk.example.org
       - EVIDESK_MLFLOW_UI_URL=https://mlflow.example.org
-      # Yours: the proxy's or load balancer's addresses. Login limits believe the client address that they forward.
-      - FORWARDED_ALLOW_IPS=10.0.0.0/8
   - name: object-storage
     literals:
       # Yours. For another store with S3's API, add MLFLOW_S3_ENDPOINT_URL.

@@ -11,7 +11,7 @@ from evidesk_gateway.people.accounts.service import find_user, folded
 
 
 def check_password(gateway: Context, request: Request, name: str, password: str) -> User | None:
-    address = request.client.host if request.client else ""
+    address = _address(request, gateway.settings.proxies)
     count_attempt(gateway.database, folded(name), address)
     with gateway.database.read() as session:
         user = find_user(session, name)
@@ -23,6 +23,20 @@ def check_password(gateway: Context, request: Request, name: str, password: str)
     if user and user.disabled:
         raise NotSignedInError("This account is disabled. An admin can enable it.")
     return user
+
+
+def _address(request: Request, proxies: int) -> str:
+    """Each proxy adds an address at the end of the header. What stands before those, anyone can write."""
+    forwarded = ",".join(request.headers.getlist("X-Forwarded-For")).replace(",", " ").split()
+    if 0 < proxies <= len(forwarded):
+        return forwarded[-proxies]
+    return request.client.host if request.client else ""
+
+
+def _is_https(request: Request, public_url: str | None) -> bool:
+    """A browser's `Origin` says so even where a proxy has ended TLS."""
+    addresses = (public_url, request.headers.get("Origin"), request.base_url)
+    return any(str(each).startswith("https:") for each in addresses)
 
 
 def start_login(
@@ -43,5 +57,5 @@ def start_login(
         max_age=int(LOGIN_LIFETIME.total_seconds()),
         httponly=True,
         samesite="strict",
-        secure=(gateway.settings.public_url or str(request.base_url)).startswith("https:"),
+        secure=_is_https(request, gateway.settings.public_url),
     )
