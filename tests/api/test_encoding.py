@@ -249,6 +249,19 @@ def test_a_rewording_puts_no_read_document_before_a_new_one(system, checker, top
     assert priorities.pop(new) < Priority.LAST and priorities == dict.fromkeys(read, Priority.LAST)
 
 
+def test_a_long_source_that_someone_waits_for_goes_before_the_shortlists(system, checker, topic, monkeypatch):
+    monkeypatch.setattr("evidesk.learning.encoding.QUICK_SENTENCES", 1)
+    monkeypatch.setattr("evidesk.learning.encoding._BOOK_SENTENCES", len(REPORT))
+    transcript, book = checker.add(topic), checker.add(topic, [*REPORT, *BIRDS])
+    assert [job.priority < Priority.SOON for job in system.jobs(Kind.EMBED)] == [True, False]
+
+    system.work(Kind.EMBED)
+    for document in (transcript, book):
+        suggestions(checker, document)
+
+    assert [job.priority < Priority.SOON for job in system.jobs(Kind.ENCODE)] == [True, False]
+
+
 def test_a_download_leaves_the_quick_queue_shows_progress_and_names_what_is_missing(
     system, checker, topic, monkeypatch
 ):

@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import httpx
 import pytest
 from sqlalchemy import update
@@ -10,7 +8,7 @@ from evidesk.learning import document_store
 from evidesk.learning.coverage import Keys, topic_coverage
 from evidesk.learning.document_store import DocumentStore
 from evidesk.storage.tables import Encoding, ModelVersion
-from evidesk_trainer import pruning, training_job
+from evidesk_trainer import pruning
 from evidesk_trainer.upkeep import retrain_outdated
 from tests.support.stack import eventually
 from tests.support.system import CLAIM, REPORT
@@ -362,21 +360,3 @@ def test_a_topic_larger_than_the_cache_ranks_alike_and_keeps_what_fits(system, c
     system.erase()
     store.forget_deleted()
     assert store.vectors([each.source_id for each in coverage], keys.vectors) == {}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("load", "finish", "pauses"), [(999, False, 1), (999, True, 0), (0, False, 0)])
-def test_only_a_single_label_waits_for_a_busy_machine(
-    system, checker, document, monkeypatch, load, finish, pauses
-):
-    slept = []
-    monkeypatch.setattr(training_job, "_BACKLOG", 0)
-    monkeypatch.setattr(training_job.os, "getloadavg", lambda: (load, 0, 0))
-    monkeypatch.setattr(training_job, "time", SimpleNamespace(sleep=slept.append, perf_counter=lambda: 0))
-    checker.ok("PUT", f"/documents/{document}/labels/0", json={"evidence": True})
-    if finish:
-        checker.ok("POST", f"/documents/{document}/finish")
-
-    system.work(Kind.TRAIN)
-
-    assert (len(slept), system.jobs(Kind.TRAIN)) == (pauses, [])

@@ -35,7 +35,8 @@ def test_one_request_id_reaches_the_job_and_logs_hold_no_secrets(system, checker
 
 
 def test_metrics_show_latency_and_backlog(system, checker):
-    checker.label(checker.add(checker.topic()), 0)
+    checker.finish(checker.add(checker.topic()))
+    checker.label(checker.add(checker.topic()), 0)  # Waiting for a pause is no backlog.
     gauges = {family.name: family.samples for family in BacklogCollector(system.database).collect()}
 
     assert {sample.labels["queue"]: sample.value for sample in gauges["evidesk_queue_depth"]}["train"] == 1

@@ -61,6 +61,22 @@ def test_a_stance_is_worked_out_once_for_suggested_sentences_and_is_no_label(
     assert checker.read(f"/documents/{document}/labels")["items"] == []
 
 
+def test_finishing_drops_the_stances_that_only_that_checker_asked_for(
+    system, checker, topic, document, asked
+):
+    colleague, bystander = checker.invite(topic), checker.invite(topic)
+    suggestions(checker, document)
+    bystander.finish(document)
+    assert len(system.jobs(Kind.STANCE)) == 1
+
+    checker.finish(document)
+    assert system.jobs(Kind.STANCE) == []
+
+    assert suggestions(colleague, document)["stances_pending"]
+    system.work()
+    assert suggestions(colleague, document)["sentences"][0]["stance"] == "contradicts"
+
+
 def test_a_stance_is_not_shown_for_another_wording(system, checker, topic, document, asked):
     suggestions(checker, document)
     system.work()

@@ -26,6 +26,8 @@ apiVersion: v1
 kind: Service
 metadata: {name: predictor}
 spec:
+  # Headless: the gateway picks the replica, so that each story is cached in only one.
+  clusterIP: None
   selector: {app: predictor}
   ports:
     - {name: http, port: 8001, targetPort: http}

@@ -64,7 +64,7 @@ class Shortlister:
                 lease, topic, loaded, keys, waiting, places[:FIRST_SENTENCES] if is_first_turn else places
             )
             if is_first_turn:
-                move_to_slow_queue(lease, Priority.FIRST)
+                move_to_slow_queue(lease, Priority.SOON)
             _mark_shortlisted(lease, topic, keys, read)
         # A story's claims are many, so the rest of their documents is read only on demand.
         if title is None:

@@ -15,7 +15,7 @@ from evidesk.learning.coverage import Keys, coverage_of
 from evidesk.learning.demand import demand_whole
 from evidesk.learning.document_store import DocumentStore
 from evidesk.learning.model_pool import LoadedModel
-from evidesk.learning.revisions import served_version
+from evidesk.learning.revisions import hurry_training, served_version
 from evidesk.learning.sized_cache import SizedCache
 from evidesk.learning.training_set import TrainingSet, take_snapshot, training_set_of
 from evidesk.models.base import Scorer
@@ -81,6 +81,7 @@ class Versions:
                 return None
             coverage = coverage_of(session, snapshot.labels, keys)
         if sum(each.size for each in coverage) > self._documents.capacity // 2:
+            hurry_training(self._database, member)
             return None
         return training_set_of(snapshot, coverage, self._documents, keys)
 

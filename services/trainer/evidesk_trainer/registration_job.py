@@ -18,7 +18,7 @@ from evidesk_trainer.topic_registry import TopicRegistry
 
 # A version that has waited this long is passed over if its checker has a newer one.
 BEHIND_AFTER = timedelta(seconds=60)
-# A registration costs as much CPU as thirty labels, so it is paced while this many checkers await training.
+# A registration costs as much CPU as thirty labels, so it is paced while this many checkers are labelling.
 _CROWD = 50
 _PAUSE_IN_A_CROWD = 3.0
 
@@ -98,7 +98,8 @@ def _previous_metrics(session: Session, version: ModelVersion) -> dict[str, floa
 def _record(lease: Lease, version: ModelVersion, **values: str) -> None:
     with lease.publish() as session:
         session.execute(update(ModelVersion).filter_by(**_key(version)).values(values))
-        announce(session, "model", topic_id=lease.target)
+        if checker := session.scalar(select(Member.user_id).filter_by(id=version.member_id)):
+            announce(session, "model", topic_id=lease.target, user_id=checker)
 
 
 def _forget(lease: Lease, registry: TopicRegistry, version: ModelVersion) -> None:

@@ -1,6 +1,5 @@
 """The job that stores a version of one checker's model, at their revision."""
 
-import os
 import time
 from dataclasses import dataclass
 
@@ -13,7 +12,7 @@ from evidesk.arrays import pack
 from evidesk.catalog import MODELS
 from evidesk.errors import UnavailableError
 from evidesk.jobs.lease import Lease
-from evidesk.jobs.queue import Kind, Priority, Queue, enqueue, waiting_in
+from evidesk.jobs.queue import Kind, Priority, Queue, enqueue
 from evidesk.learning.coverage import Keys, coverage_of
 from evidesk.learning.demand import demand_whole
 from evidesk.learning.document_store import DocumentStore
@@ -32,7 +31,6 @@ TRAINING_SECONDS = Histogram(
     ["model"],
     buckets=(0.01, 0.05, 0.1, 0.5, 1, 5, 15, 60, 300),
 )
-_BACKLOG, _PAUSE_SECONDS = 10, 0.2
 
 
 @dataclass(frozen=True)
@@ -42,8 +40,6 @@ class Trainer:
     documents: DocumentStore
 
     def __call__(self, lease: Lease) -> None:
-        if _can_wait(lease):
-            time.sleep(_PAUSE_SECONDS)
         with lease.database.read() as session:
             member = session.get(Member, lease.target)
             snapshot = take_snapshot(session, member) if member else None
@@ -107,16 +103,6 @@ class Trainer:
 def announce_failure(session: Session, member_id: int, cause: str) -> None:
     if member := session.get(Member, member_id):
         announce(session, "model", topic_id=member.topic_id, user_id=member.user_id)
-
-
-def _can_wait(lease: Lease) -> bool:
-    """The predictor already serves single labels. On a busy machine, storing each one slows the next."""
-    if (lease.job.queue, lease.job.priority) != (Queue.TRAIN, Priority.LAST):
-        return False
-    if os.getloadavg()[0] < (os.cpu_count() or 1) / 2:
-        return False
-    with lease.database.read() as session:
-        return waiting_in(session, Queue.TRAIN) > _BACKLOG
 
 
 def _fit(training_set: TrainingSet, loaded: LoadedModel, complete: bool) -> ModelVersion:

@@ -72,8 +72,10 @@ class Sender:
 
     def __init__(self, app: Celery) -> None:
         self._app = app
-        self._held: list[tuple[float, int, Event]] = []
+        self._held: list[tuple[float, int, bool, Event]] = []
         self._order = itertools.count()
+        # For each job that is postponed, the one held event that still counts.
+        self._postponed: dict[tuple[str, int], Event] = {}
         self._changed = threading.Condition()
         self._broker_down_until = 0.0
         threading.Thread(target=self._send_forever, name="sender", daemon=True).start()
@@ -81,8 +83,12 @@ class Sender:
     def take_events(self, session: Session) -> None:
         with self._changed:
             for event in events_of(session):
-                heapq.heappush(self._held, (event.due_at, next(self._order), event))
-                self._changed.notify()
+                self._postponed.pop((event.kind, event.target), None)
+                if postponed := event.due_at > time.time():
+                    self._postponed[event.kind, event.target] = event
+                heapq.heappush(self._held, (event.due_at, next(self._order), postponed, event))
+                if self._held[0][-1] is event:
+                    self._changed.notify()
 
     def _send_forever(self) -> None:
         while True:
@@ -97,9 +103,14 @@ class Sender:
 
     def _next_due(self) -> Event:
         with self._changed:
-            while not self._held or self._held[0][0] > time.time():
-                self._changed.wait(self._held[0][0] - time.time() if self._held else None)
-            return heapq.heappop(self._held)[2]
+            while True:
+                while not self._held or self._held[0][0] > time.time():
+                    self._changed.wait(self._held[0][0] - time.time() if self._held else None)
+                *_, postponed, event = heapq.heappop(self._held)
+                if not postponed:
+                    return event
+                if self._postponed.get((event.kind, event.target)) is event:
+                    return self._postponed.pop((event.kind, event.target))
 
 
 def connect(settings: Settings) -> Database:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
-from sqlalchemy import Executable, bindparam, case, func, select
+from sqlalchemy import ColumnElement, Executable, and_, bindparam, case, func, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
@@ -50,7 +50,9 @@ class Priority(IntEnum):
     """Orders one checker's own jobs, and those of checkers who have had as much of a worker's time."""
 
     FIRST = 0
+    SOON = 1
     NORMAL = 3
+    LATER = 5
     LAST = 6
 
 
@@ -63,9 +65,15 @@ class Event:
     due_at: float
 
 
+def is_postponed(now: float | ColumnElement[float]) -> ColumnElement[bool]:
+    """Picks the jobs that wait for a pause in the work that asks for them."""
+    return and_(Job.priority == Priority.LAST, Job.error.is_(None), Job.due_at.is_not(None), Job.due_at > now)
+
+
 def _asking(insert: postgresql.Insert | sqlite.Insert) -> Executable:
     new = insert.excluded
-    waits_already = Job.due_at <= new.due_at
+    postponed = is_postponed(new.asked_at)
+    waits_already = (Job.due_at <= new.due_at) & ~postponed
     return insert.on_conflict_do_update(
         index_elements=[Job.kind, Job.target],
         set_={
@@ -75,7 +83,7 @@ def _asking(insert: postgresql.Insert | sqlite.Insert) -> Executable:
             ),
             "due_at": case((waits_already, Job.due_at), else_=new.due_at),
             "sent_at": case((waits_already, Job.sent_at), else_=new.due_at),
-            "asked_at": case((Job.failed, new.asked_at), else_=Job.asked_at),
+            "asked_at": case((Job.failed | postponed, new.asked_at), else_=Job.asked_at),
             "user_id": new.user_id,
             "request_id": new.request_id,
             "tries": 0,
@@ -99,7 +107,10 @@ def enqueue(
     priority: Priority = Priority.NORMAL,
     delay: float = 0.0,
 ) -> None:
-    """Enqueuing again never postpones a waiting job, and gives a failed one fresh tries."""
+    """Enqueuing again gives a failed job fresh tries. It never postpones a job that is due.
+
+    A `delay` at the last priority starts anew each time, so that job runs after a pause.
+    """
     event = Event(kind, target, queue, priority, time.time() + delay)
     due_at = session.scalar(_ASK[session.get_bind().dialect.name], _new_job(event))
     if not delay or due_at == event.due_at:

@@ -18,6 +18,9 @@ from evidesk.jobs.sweep import SWEEP_SECONDS, beat, sweep
 from evidesk.settings import Settings
 from evidesk.storage.database import OUTAGES
 
+# A worker that has waited this long for an event has none queued.
+_DRY_SECONDS = 0.05
+
 log = logging.getLogger(__name__)
 
 
@@ -28,22 +31,25 @@ def run_worker(settings: Settings, runner: Runner) -> None:
     app.conf.broker_transport_options = {
         name: value for name, value in app.conf.broker_transport_options.items() if name != "max_retries"
     }
-    busy_since = math.inf
+    idle_since, ran_dry = 0.0, False
 
     def run_job(kind: str, target: int) -> None:
-        nonlocal busy_since
-        busy_since = time.monotonic()
+        nonlocal idle_since, ran_dry
+        ran_dry |= time.monotonic() - idle_since > _DRY_SECONDS
+        idle_since = math.inf
         try:
             runner.wake(kind)
         except OUTAGES:
             log.warning("The database did not answer; the sweep will send the job again.")
         finally:
-            busy_since = math.inf
+            idle_since = time.monotonic()
 
     def beat_and_sweep() -> None:
+        nonlocal ran_dry
         beat(runner.database, runner.queue)
-        # Events sent during a long job would only pile up behind it.
-        if time.monotonic() - busy_since < SWEEP_SECONDS:
+        # While the broker still holds events, more would only pile up, and outlive their jobs.
+        if ran_dry or time.monotonic() - idle_since > _DRY_SECONDS:
+            ran_dry = False
             sweep(runner.database, runner.queue)
 
     app.task(name=TASK_NAME, shared=False)(run_job)

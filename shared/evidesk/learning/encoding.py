@@ -15,6 +15,8 @@ from evidesk.storage.database import Database
 from evidesk.storage.tables import Document, Job, Source, Topic
 
 QUICK_SENTENCES = 400
+# More than this takes minutes, so it doesn't go before the checker's shortlists, which share its queue.
+_BOOK_SENTENCES = 5_000
 # Keeps each transaction short, since SQLite has one write lock.
 _JOBS_A_TRANSACTION = 100
 
@@ -27,6 +29,8 @@ def enqueue_source(session: Session, source: Source, priority: Priority = Priori
     """Call when a source has become ready or joined a story, or to try its encoding again."""
     documents = select(Document.id).filter_by(source_id=source.id)
     session.execute(delete(Job).where(Job.kind == Kind.ENCODE, Job.target.in_(documents), Job.failed))
+    if priority == Priority.NORMAL and QUICK_SENTENCES < source.sentence_count <= _BOOK_SENTENCES:
+        priority = Priority.FIRST
     enqueue(session, Kind.EMBED, source.id, encoding_queue(source.sentence_count), priority)
 
 
@@ -50,14 +54,13 @@ def ensure_jobs(
     """
     if not sizes:
         return {}
-    with database.read() as session:
+    with database.lookup() as session:
         jobs = jobs_of(session, kind, sizes)
     due = []
     for target, size in sizes.items():
         job = jobs.get(target)
         queue = Queue(job.queue) if job else encoding_queue(size)
-        # A long document never goes before the shortlists, which share its queue.
-        wanted = priority if queue == Queue.INGEST else max(priority, Priority.NORMAL)
+        wanted = priority if size <= _BOOK_SENTENCES else max(priority, Priority.NORMAL)
         if job is None or (job.priority > wanted and not job.tries and not job.error):
             due.append((target, queue, wanted))
     for first in range(0, len(due), _JOBS_A_TRANSACTION):

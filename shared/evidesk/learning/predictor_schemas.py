@@ -45,7 +45,7 @@ class Hit(SentenceId):
 
 
 class RankingRequest(BaseModel):
-    member_ids: list[int]
+    member_ids: list[int] = []
     sentences: int
     without_sources: list[int] = []
     sifting: bool = False

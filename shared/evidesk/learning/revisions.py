@@ -1,18 +1,22 @@
 """A checker's revision counts the changes that their model has to catch up with."""
 
+import time
+from contextlib import suppress
 from typing import Any, Literal, TypeVar
 
 from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.orm import Session
 
 from evidesk.catalog import MODELS
-from evidesk.jobs.queue import Kind, Priority, Queue, enqueue
+from evidesk.jobs.queue import Kind, Priority, Queue, enqueue, is_postponed
+from evidesk.storage.database import OUTAGES, Database
 from evidesk.storage.tables import Document, Job, Member, Reading, Story
 
 Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 Change = Literal["label", "finished label", "finish", "other"]
 
-# A burst of labels makes one stored version. Suggestions don't wait for it.
+# The predictor serves a quick model's labels at once, so storing them can wait for a pause.
+PAUSE_SECONDS = 20.0
 _BURST_SECONDS = 0.3
 
 
@@ -44,12 +48,29 @@ def raise_revision(session: Session, member: Member, change: Change) -> int:
 
     queue = training_queue(info.name)
     if change in ("label", "finished label"):
-        enqueue(session, Kind.TRAIN, member.id, queue, Priority.LAST, _BURST_SECONDS)
+        pause = _BURST_SECONDS if info.slow else PAUSE_SECONDS
+        enqueue(session, Kind.TRAIN, member.id, queue, Priority.LAST, pause)
     else:
         enqueue(
             session, Kind.TRAIN, member.id, queue, Priority.FIRST if change == "finish" else Priority.NORMAL
         )
     return member.revision
+
+
+def hurry_training(database: Database, member: Member) -> None:
+    """Has a postponed version stored now, because someone is waiting for it."""
+    if member.trained_revision == member.revision:
+        return
+    postponed = (
+        select(Job.queue).filter_by(kind=Kind.TRAIN, target=member.id).where(is_postponed(time.time()))
+    )
+    # The answer mustn't fail over this: the job runs after the pause anyway.
+    with suppress(*OUTAGES):
+        with database.lookup() as session:
+            queue = session.scalar(postponed)
+        if queue:
+            with database.write() as session:
+                enqueue(session, Kind.TRAIN, member.id, Queue(queue))
 
 
 def relearn_failed(session: Session, documents: ColumnElement[bool], also: int = 0) -> None:

@@ -43,6 +43,11 @@ class Database:
             self.engine if self.is_sqlite else _postgres_engine(url, isolation_level="REPEATABLE READ")
         )
         self._writer = self.engine.execution_options(writes=True)
+        self._looker = (
+            self.engine.execution_options(one_statement=True)
+            if self.is_sqlite
+            else self._reader.execution_options(isolation_level="AUTOCOMMIT")
+        )
         # SQLite's own waiting is a sleep and retry, which starves some threads.
         self._turn: AbstractContextManager[Any] = threading.RLock() if self.is_sqlite else nullcontext()
         self.on_commit: Callable[[Session], None] = lambda session: None
@@ -53,6 +58,10 @@ class Database:
         # It ends in a commit, since a rollback makes psycopg forget the statements that it had prepared.
         with Session(self._reader, expire_on_commit=False) as session, session.begin():
             yield session
+
+    def lookup(self) -> Session:
+        """For one statement, which is its own snapshot. It takes one round trip, not three."""
+        return Session(self._looker)
 
     @contextmanager
     def write(self) -> Iterator[Session]:
@@ -144,7 +153,8 @@ def _sqlite_engine(url: URL) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        writes = connection.get_execution_options().get("writes")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+        options = connection.get_execution_options()
+        if not options.get("one_statement"):
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")
 
     return engine

@@ -59,7 +59,7 @@ Credential = Annotated[Presented, Depends(_presented)]
 
 
 def _signed_in(gateway: Gateway, credential: Credential) -> User:
-    with gateway.database.read() as session:
+    with gateway.database.lookup() as session:
         user = holder_of(session, credential.kind, credential.secret)
     if user is None:
         is_token = credential.kind == "api"

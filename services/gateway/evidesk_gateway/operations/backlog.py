@@ -8,7 +8,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from sqlalchemy import func, select
 
-from evidesk.jobs.queue import Queue
+from evidesk.jobs.queue import Queue, is_postponed
 from evidesk.storage.database import OUTAGES, Database
 from evidesk.storage.tables import Job, Member, ModelVersion
 
@@ -29,7 +29,7 @@ def read_backlog(database: Database) -> Backlog:
         jobs = select(Job.queue, Job.failed, func.count(), func.min(Job.asked_at)).group_by(
             Job.queue, Job.failed
         )
-        for queue, has_failed, count, asked_at in session.execute(jobs):
+        for queue, has_failed, count, asked_at in session.execute(jobs.where(~is_postponed(time.time()))):
             if has_failed:
                 failed[queue] = count
             else:

@@ -32,7 +32,7 @@ async def stream_events(gateway: Gateway, user: SignedIn, credential: Credential
         raise TooManyRequestsError(f"An account can have {_MOST_STREAMS} event streams open.", _PING_SECONDS)
 
     def still_signed_in() -> bool:
-        with suppress(*OUTAGES), gateway.database.read() as session:
+        with suppress(*OUTAGES), gateway.database.lookup() as session:
             return holder_of(session, credential.kind, credential.secret) is not None
         return False
 

@@ -9,13 +9,22 @@ from evidesk_gateway.core.callers import SignedIn
 from evidesk_gateway.core.context import Context, Gateway
 from evidesk_gateway.core.schemas import Id, Page, Paging
 from evidesk_gateway.reading.labels import service
+from evidesk_gateway.reading.labels.answers import Include, Labelled, SiftLimit, answer
 from evidesk_gateway.reading.labels.schemas import SEEN, FinishBody, LabelBody, LabelView, Mark, Revision
 
 router = APIRouter(prefix="/documents/{document_id}", tags=["labels"])
 
 
 @router.put("/labels/{index}")
-def put_label(document_id: Id, index: Id, body: LabelBody, gateway: Gateway, user: SignedIn) -> Revision:
+def put_label(
+    document_id: Id,
+    index: Id,
+    body: LabelBody,
+    gateway: Gateway,
+    user: SignedIn,
+    include: Include = None,
+    limit: SiftLimit = 5,
+) -> Labelled:
     """Replaces the caller's label on a sentence. Putting an outdated label again confirms it."""
     start, end = (body.quote.start, body.quote.end) if body.quote else (None, None)
     decision = service.Decision(
@@ -26,11 +35,10 @@ def put_label(document_id: Id, index: Id, body: LabelBody, gateway: Gateway, use
         require_sentence(document, index)
         if body.quote:
             service.require_quote(session, document, index, body.quote)
-        return Revision(
-            revision=service.write_label(
-                session, member, document_id, index, decision, body.revision, body.wording
-            )
+        written = service.write_label(
+            session, member, document_id, index, decision, body.revision, body.wording
         )
+    return answer(gateway, user, member, document, written, include, limit)
 
 
 @router.delete("/labels/{index}")
@@ -40,13 +48,14 @@ def delete_label(
     gateway: Gateway,
     user: SignedIn,
     revision: Annotated[int | None, Query(ge=0, description=SEEN)] = None,
-) -> Revision:
+    include: Include = None,
+    limit: SiftLimit = 5,
+) -> Labelled:
     with gateway.database.write() as session:
         member, document = document_access(session, user, document_id, "editor", lock=True)
         require_sentence(document, index)
-        return Revision(
-            revision=service.write_label(session, member, document_id, index, service.NO_LABEL, revision)
-        )
+        written = service.write_label(session, member, document_id, index, service.NO_LABEL, revision)
+    return answer(gateway, user, member, document, written, include, limit)
 
 
 @router.get("/labels")

@@ -12,6 +12,7 @@ from evidesk.storage.tables import Base, Document, Label, Member, Reading, Readi
 from evidesk_gateway.core.history import record
 from evidesk_gateway.core.wordings import seen_wording
 from evidesk_gateway.reading.labels.schemas import Span
+from evidesk_gateway.reading.suggestions.stances import drop_stances
 
 
 class Decision(NamedTuple):
@@ -136,6 +137,8 @@ def close(
         reading.finished_revision = raise_revision(session, member, "finish")
     elif before == "finished":
         raise_revision(session, member, "other")
+    if state != "reading":
+        drop_stances(session, member, document_id)
     states = {"state": before}, {"state": state}
     record(session, member.topic_id, member.user_id, "reading", *states, document_id)
     return member.revision

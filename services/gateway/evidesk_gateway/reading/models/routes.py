@@ -4,7 +4,7 @@ from sqlalchemy import select
 from evidesk.catalog import MODELS
 from evidesk.learning.assessments import assessments
 from evidesk.learning.encoding import enqueue_topic
-from evidesk.learning.revisions import relearn_failed
+from evidesk.learning.revisions import hurry_training, relearn_failed
 from evidesk.storage.tables import Document, ModelVersion
 from evidesk_gateway.core.access import membership
 from evidesk_gateway.core.callers import SignedIn
@@ -30,9 +30,12 @@ def list_models(gateway: Gateway, _: SignedIn) -> Page[ModelChoice]:
 
 @router.get("/topics/{topic_id}/model")
 def get_model(topic_id: Id, gateway: Gateway, user: SignedIn) -> ModelState:
-    """The caller's own model. It is up to date when `state` is `ready`."""
+    """The caller's own model. It is up to date when `state` is `ready`. Asking hurries the trainer."""
     with gateway.database.read() as session:
-        return model_state(session, membership(session, user, topic_id))
+        member = membership(session, user, topic_id)
+        state = model_state(session, member)
+    hurry_training(gateway.database, member)
+    return state
 
 
 @router.post("/topics/{topic_id}/model/retry", status_code=202)
@@ -50,8 +53,10 @@ def list_versions(topic_id: Id, gateway: Gateway, user: SignedIn) -> Page[Versio
     """The caller's versions that are still kept, newest first."""
     mlflow = gateway.settings.mlflow_ui_url or gateway.settings.mlflow_url
     with gateway.database.read() as session:
-        own = select(ModelVersion).filter_by(member_id=membership(session, user, topic_id).id, pruned=False)
+        member = membership(session, user, topic_id)
+        own = select(ModelVersion).filter_by(member_id=member.id, pruned=False)
         versions = session.scalars(own.order_by(ModelVersion.number.desc())).all()
+    hurry_training(gateway.database, member)
     return Page(items=[version_view(version, mlflow if user.admin else None) for version in versions])
 
 

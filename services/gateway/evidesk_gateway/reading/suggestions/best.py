@@ -20,10 +20,8 @@ def best_passages(
     The sources in `without` count for nothing. Call it with no session open. With the predictor down,
     each topic is `searching` and has a notice.
     """
-    asked = RankingRequest(
-        member_ids=[member.id for member in members], sentences=limit, without_sources=list(without)
-    )
-    rankings = gateway.predictor.rankings(asked)
+    asked = RankingRequest(sentences=limit, without_sources=list(without))
+    rankings = gateway.predictor.rankings(members, asked)
     return {member.topic_id: passages(gateway, member, rankings[member.id]) for member in members}
 
 

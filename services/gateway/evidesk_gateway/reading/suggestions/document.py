@@ -8,10 +8,13 @@ from evidesk_gateway.reading.suggestions.schemas import Suggestion, Suggestions
 from evidesk_gateway.reading.suggestions.stances import suggested_stances
 
 
-def suggestions_of(gateway: Context, member: Member, document: Document, answer: Scores) -> Suggestions:
+def suggestions_of(
+    gateway: Context, member: Member, document: Document, answer: Scores, *, marked: bool = False
+) -> Suggestions:
+    """`marked` leaves out the sentences that are neither suggested nor repeats."""
     threshold, repeats = threshold_at(member.suggestion_level, answer.threshold), set(answer.repeats)
-    sentences: list[Suggestion] = [
-        {
+    sentences: dict[int, Suggestion] = {
+        index: {
             "index": index,
             "score": score,
             "suggested": score >= threshold and index not in repeats,
@@ -21,8 +24,11 @@ def suggestions_of(gateway: Context, member: Member, document: Document, answer:
             "differences": [],
         }
         for index, score in enumerate(answer.scores or [0.0] * document.source.sentence_count)
-    ]
-    suggested = {(document.id, each["index"]): each["score"] for each in sentences if each["suggested"]}
+        if not marked or score >= threshold or index in repeats
+    }
+    suggested = {
+        (document.id, index): each["score"] for index, each in sentences.items() if each["suggested"]
+    }
     judged = suggested_stances(gateway, member.topic, suggested)
     for (_, index), stance in judged.stances.items():
         sentences[index]["stance"] = stance
@@ -37,5 +43,5 @@ def suggestions_of(gateway: Context, member: Member, document: Document, answer:
         download=answer.download or judged.download,
         stances_pending=judged.stances_pending,
         stances_notice=judged.stances_notice,
-        sentences=sentences,
+        sentences=list(sentences.values()),
     )

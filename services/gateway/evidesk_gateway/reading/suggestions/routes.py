@@ -30,15 +30,20 @@ Limit = Annotated[int, Query(ge=1, le=200)]
 
 
 @router.get("/documents/{document_id}/suggestions")
-def get_suggestions(document_id: Id, gateway: Gateway, user: SignedIn) -> Suggestions:
+def get_suggestions(
+    document_id: Id,
+    gateway: Gateway,
+    user: SignedIn,
+    marked: Annotated[bool, Query(description="List only the suggested sentences and the repeats.")] = False,
+) -> Suggestions:
     """Every sentence, scored by the caller's own model. Ask again while `stale`."""
-    with gateway.database.read() as session:
+    with gateway.database.lookup() as session:
         member, document = document_access(session, user, document_id)
     answer = Scores(version=served_version(member), stale=True)
     if document.source.status != "processing":
         require_ready(document)
         answer = gateway.predictor.scores(member, document_id)
-    return suggestions_of(gateway, member, document, answer)
+    return suggestions_of(gateway, member, document, answer, marked=marked)
 
 
 @router.get("/documents/{document_id}/suggestions/{index}/similar")
@@ -47,7 +52,7 @@ def get_similar(document_id: Id, index: Id, gateway: Gateway, user: SignedIn) ->
     with gateway.database.read() as session:
         member, document = document_access(session, user, document_id)
     require_sentence(document, index)
-    hits = gateway.predictor.similar(member.id, document_id, index)
+    hits = gateway.predictor.similar(member, document_id, index)
     with gateway.database.read() as session:
         document_access(session, user, document_id)
         return Page(items=describe(session, hits))
@@ -67,7 +72,7 @@ def get_queue(topic_id: Id, gateway: Gateway, user: SignedIn) -> ReadingQueue:
         unread = [
             summary for summary in summaries(session, member, ready) if summary.state in ("unread", "reading")
         ]
-    ranking = gateway.predictor.rankings(RankingRequest(member_ids=[member.id], sentences=0))[member.id]
+    ranking = gateway.predictor.rankings([member], RankingRequest(sentences=0))[member.id]
     items = [
         Queued.of(summary, expected_evidence=ranking.expected_evidence.get(summary.id)) for summary in unread
     ]
@@ -90,4 +95,5 @@ def get_sifting(
     """The sentences to judge next, likeliest first, and how much has been found. Ask again after a label."""
     with gateway.database.read() as session:
         member = membership(session, user, topic_id)
-    return sifting(gateway, user, member, limit)
+    asked = RankingRequest(sentences=limit, sifting=True)
+    return sifting(gateway, user, member, gateway.predictor.rankings([member], asked)[member.id])

@@ -5,14 +5,16 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from sqlalchemy import exc, select
+from sqlalchemy import bindparam, delete, exc, select
+from sqlalchemy.orm import Session
 
-from evidesk.jobs.queue import Kind, Queue, enqueue
+from evidesk.jobs.queue import Kind, Priority, Queue, enqueue
 from evidesk.learning.downloads import current_download
 from evidesk.learning.encoding import jobs_of
 from evidesk.learning.predictor_schemas import Download
+from evidesk.storage.changes import announce
 from evidesk.storage.database import OUTAGES, upsert
-from evidesk.storage.tables import Stance, Topic
+from evidesk.storage.tables import Job, Member, Stance, Topic
 from evidesk.storage.tables.learning import SuggestedStance
 from evidesk_gateway.core.context import Context
 
@@ -23,6 +25,11 @@ DocumentAndIndex = tuple[int, int]
 _MODELS_WITH_STANCES = ("scout",)
 # A stance costs far more than a score, so a book's hundreds of suggestions don't all get one.
 _MOST_ASKED = 30
+# Built once: it runs after every label.
+_STORED = select(SuggestedStance.document_id, SuggestedStance.index, SuggestedStance.state).where(
+    SuggestedStance.document_id.in_(bindparam("ids", expanding=True)),
+    SuggestedStance.wording == bindparam("wording"),
+)
 
 
 @dataclass
@@ -37,18 +44,16 @@ def suggested_stances(gateway: Context, topic: Topic, scores: Mapping[DocumentAn
     """`scores` are those of the sentences being suggested, with no repeats among them."""
     if not scores or not gateway.settings.stances or topic.model not in _MODELS_WITH_STANCES:
         return Judged()
-    with gateway.database.read() as session:
-        rows = session.execute(
-            select(SuggestedStance.document_id, SuggestedStance.index, SuggestedStance.state).where(
-                SuggestedStance.document_id.in_({id_ for id_, _ in scores}),
-                SuggestedStance.wording == topic.wording,
-            )
-        )
+    with gateway.database.lookup() as session:
+        asked = {"ids": list({id_ for id_, _ in scores}), "wording": topic.wording}
+        rows = session.connection().execute(_STORED, asked)
         states = {(id_, index): state for id_, index, state in rows if (id_, index) in scores}
-        likeliest = heapq.nlargest(_MOST_ASKED, scores, key=scores.__getitem__)
-        waiting = [place for place in likeliest if states.get(place, "pending") == "pending"]
-        jobs = jobs_of(session, Kind.STANCE, {id_ for id_, _ in waiting}) if waiting else {}
-        download = current_download(session) if waiting else None
+    likeliest = heapq.nlargest(_MOST_ASKED, scores, key=scores.__getitem__)
+    jobs, download = {}, None
+    if waiting := [place for place in likeliest if states.get(place, "pending") == "pending"]:
+        with gateway.database.read() as session:
+            jobs = jobs_of(session, Kind.STANCE, {id_ for id_, _ in waiting})
+            download = current_download(session)
     if new := {place: scores[place] for place in waiting if place not in states or place[0] not in jobs}:
         _enqueue(gateway, topic, new)
     cause = next((job.error for job in jobs.values() if job.error), None)
@@ -58,6 +63,16 @@ def suggested_stances(gateway: Context, topic: Topic, scores: Mapping[DocumentAn
         stances_notice=cause and f"No stances can be suggested for now. {cause}",
         download=download,
     )
+
+
+def drop_stances(session: Session, member: Member, document_id: int) -> None:
+    """Drops the work that a checker asked for on a document that they have closed.
+
+    A teammate who still waits for those stances is told, and their next request enqueues it again.
+    """
+    asked = delete(Job).filter_by(kind=Kind.STANCE, target=document_id, user_id=member.user_id, failed=False)
+    if session.scalar(asked.returning(Job.target)):
+        announce(session, "suggestions", topic_id=member.topic_id, document_id=document_id)
 
 
 def _enqueue(gateway: Context, topic: Topic, scores: Mapping[DocumentAndIndex, float]) -> None:
@@ -76,4 +91,4 @@ def _enqueue(gateway: Context, topic: Topic, scores: Mapping[DocumentAndIndex, f
             )
         )
         for document_id in sorted({id_ for id_, _ in scores}):
-            enqueue(session, Kind.STANCE, document_id, Queue.ENCODE_SLOW)
+            enqueue(session, Kind.STANCE, document_id, Queue.ENCODE_SLOW, Priority.LATER)

@@ -1,0 +1,127 @@
+"""What one label costs: one request, no stored version, and no work that nobody waits for."""
+
+import socket
+import time
+from types import SimpleNamespace
+
+import httpx
+import pytest
+
+from evidesk.jobs.broker import Sender
+from evidesk.jobs.queue import Event, Kind, Priority, Queue
+from evidesk.learning.revisions import PAUSE_SECONDS
+from evidesk.settings import Settings
+from evidesk_gateway.core.predictor import Predictor
+from tests.support.stack import eventually
+
+
+@pytest.fixture
+def topic(checker):
+    return checker.topic()
+
+
+def label(checker, document, index, include, method="PUT", **query):
+    body = {"json": {"evidence": True}} if method == "PUT" else {}
+    return checker.ok(
+        method, f"/documents/{document}/labels/{index}", params={"include": include, **query}, **body
+    )
+
+
+@pytest.mark.slow
+def test_the_answer_to_a_label_is_what_the_next_request_would_give(system, checker, topic):
+    document = checker.add(topic)
+    system.work()
+
+    for method in ("PUT", "DELETE"):
+        carried = label(checker, document, 3, "suggestions", method)["suggestions"]
+        whole = checker.read(f"/documents/{document}/suggestions")
+        marked = [each for each in whole["sentences"] if each["suggested"] or each["repeats"]]
+        assert 0 < len(marked) < len(whole["sentences"]) and not carried["stale"]
+        assert carried == whole | {"sentences": marked}
+        assert carried == checker.read(f"/documents/{document}/suggestions", marked=True)
+
+    sifted = label(checker, document, 1, "sift", limit=2)["sift"]
+    assert sifted == checker.read(f"/topics/{topic}/sift", limit=2)
+    assert (len(sifted["items"]), sifted["judged"]) == (2, 1)
+
+
+@pytest.mark.parametrize("include", ["suggestions", "sift"])
+@pytest.mark.parametrize("error", [httpx.ConnectError, httpx.ReadTimeout, ValueError])
+def test_a_label_is_acknowledged_whatever_the_predictor_does(
+    system, checker, topic, monkeypatch, include, error
+):
+    document, waits = checker.add(topic), []
+
+    def fail(request):
+        waits.append(request.extensions["timeout"]["read"])
+        raise error("no answer")
+
+    failing = httpx.Client(base_url="http://predictor", transport=httpx.MockTransport(fail))
+    monkeypatch.setattr(system.predictor, "_http", failing)
+
+    assert label(checker, document, 1, include) == {"revision": 1, "suggestions": None, "sift": None}
+    assert [each["index"] for each in checker.read(f"/documents/{document}/labels")["items"]] == [1]
+    assert waits == [0.5]
+
+
+@pytest.mark.parametrize("waiter", ["model", "model/versions", "finish"])
+def test_a_version_is_stored_after_a_pause_unless_someone_waits_for_it(system, checker, topic, waiter):
+    document = checker.add(topic)
+
+    def due_at():
+        return system.jobs(Kind.TRAIN)[0].due_at
+
+    checker.label(document, 0)
+    first = due_at()
+    checker.label(document, 1)
+    assert time.time() + PAUSE_SECONDS / 2 < first < due_at()
+
+    checker.finish(document) if waiter == "finish" else checker.read(f"/topics/{topic}/{waiter}")
+    checker.label(document, 2)
+    assert due_at() <= time.time()
+
+
+def test_a_run_of_labels_sends_the_trainer_one_event():
+    sent = []
+    sender = Sender(SimpleNamespace(send_task=lambda name, args, queue: sent.append(args[1])))
+    now = time.time()
+    due = [(1, 0.5), (1, 0.6), (2, 0.5), (2, 0), (1, 0.7), (3, 0.8)]
+    events = [Event(Kind.TRAIN, target, Queue.TRAIN, Priority.LAST, now + delay) for target, delay in due]
+
+    sender.take_events(SimpleNamespace(info={"events": events}))
+
+    eventually(lambda: 3 in sent)
+    assert sent == [2, 1, 3]
+
+
+def test_a_story_goes_to_one_predictor_and_moves_only_if_that_one_is_down(monkeypatch):
+    addresses, down, answered = ["192.0.2.1", "192.0.2.2", "192.0.2.3"], set(), []
+
+    def reply(request):
+        assert request.headers["Host"] == "predictor:8001"
+        if request.url.host in down:
+            raise httpx.ConnectError("refused")
+        answered.append(request.url.host)
+        return httpx.Response(200, json={"stale": False})
+
+    def replicas_of_stories():
+        answered.clear()
+        for story in range(1, 31):
+            member = SimpleNamespace(
+                id=time.time_ns(), version=0, topic=SimpleNamespace(story_id=story, model="scout")
+            )
+            predictor.scores(member, 1)
+        return list(answered)
+
+    found = [(socket.AF_INET, socket.SOCK_STREAM, 0, "", (each, 0)) for each in addresses]
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: found)
+    predictor = Predictor(Settings(predictor_url="http://predictor:8001"))
+    predictor._http = httpx.Client(base_url="http://predictor:8001", transport=httpx.MockTransport(reply))
+
+    before = replicas_of_stories()
+    assert set(before) == set(addresses) and replicas_of_stories() == before
+    down.add(addresses[0])
+    after = replicas_of_stories()
+    assert {old for old, new in zip(before, after, strict=True) if old != new} == down
+    down.update(addresses)
+    assert replicas_of_stories() == []
