@@ -321,6 +321,7 @@ def test_after_a_change_of_model_each_assessment_names_what_made_it(system, chec
     system.work()
     checker.label(second, 3)
     checker.ok("PATCH", f"/topics/{topic}", json={"model": "scout"})
+    assert model(checker, topic, "model", "version") == ("scout", 0)
     colleague = checker.invite(topic)
     system.work()
     checker.finish(second)

@@ -174,7 +174,13 @@ class Scoring:
 
     def _announce(self, member: Member, document_id: int | None = None) -> None:
         with self._database.write() as session:
-            announce(session, "suggestions", topic_id=member.topic_id, document_id=document_id)
+            announce(
+                session,
+                "suggestions",
+                topic_id=member.topic_id,
+                document_id=document_id,
+                user_id=member.user_id,
+            )
 
 
 @dataclass(frozen=True)

@@ -104,7 +104,7 @@ def write_label(
         record(session, member.topic_id, member.user_id, "label", before, after, document_id)
     else:
         # Notes stay out of the history, but the checker's other windows have to hear of them.
-        announce(session, "label", topic_id=member.topic_id, document_id=document_id)
+        announce(session, "label", topic_id=member.topic_id, document_id=document_id, user_id=member.user_id)
     return revision
 
 

@@ -21,6 +21,8 @@ def why_unavailable(session: Session, model: str) -> str | None:
 
 def model_state(session: Session, member: Member) -> ModelState:
     version = session.get(ModelVersion, (member.id, served_version(member)))
+    if version and version.model != member.topic.model:
+        version = None
     state, error, notice = "ready", None, None
     if member.trained_revision < member.revision:
         job = session.get(Job, (Kind.TRAIN, member.id))
@@ -32,7 +34,7 @@ def model_state(session: Session, member: Member) -> ModelState:
     return ModelState.of(
         member,
         model=member.topic.model,
-        version=served_version(member),
+        version=version.number if version else 0,
         state=state,
         error=error,
         notice=notice,

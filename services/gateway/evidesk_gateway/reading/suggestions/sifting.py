@@ -31,7 +31,7 @@ _AROUND = (
     select(
         Sentence.index,
         Sentence.text,
-        Sentence.columns,
+        Sentence.columns.label("columns"),
         Sentence.block,
         Sentence.warning,
         Label.evidence,
