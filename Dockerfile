@@ -5,9 +5,12 @@ COPY . /source
 RUN python3 -m venv /build && /build/bin/pip wheel --no-deps --wheel-dir /wheel /source
 
 FROM ${BASE}
+# The languages of scans, by Tesseract's names for them.
+ARG OCR_LANGUAGES="ara ben chi-sim chi-tra deu fra hin ita jpn kor nld por rus spa"
 # curl is for the health checks of Compose.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends curl tesseract-ocr tini \
+        $(printf 'tesseract-ocr-%s ' $OCR_LANGUAGES) \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --home-dir /tmp evidesk \
     && install -d -o evidesk -g evidesk /artifacts /work \

@@ -6,7 +6,6 @@ from evidesk.files import pictures
 from evidesk.files.isolation import no_progress
 from evidesk_ingest.readers import image as image_reader
 from evidesk_ingest.readers.doubts import Doubt
-from evidesk_ingest.readers.pdf import tesseract
 from tests.support import needs
 from tests.support.documents import read, saved, texts
 
@@ -58,16 +57,6 @@ def test_a_picture_opens_as_viewers_show_it():
     assert pictures.picture(saved(Image.new("I;16", (2, 2), 0x8000))).getpixel((0, 0)) == (128, 128, 128)
     pages = saved(screenshot(), "TIFF", save_all=True, append_images=[screenshot("black")])
     assert (pictures.page_count(pages), pictures.picture(pages, 2).getpixel((0, 0))) == (2, (0, 0, 0))
-
-
-def test_the_language_that_reads_best_comes_first(monkeypatch):
-    needs.program("tesseract")
-    recognise = tesseract.recognise
-    monkeypatch.setattr(tesseract, "installed_languages", lambda: ["ara", "deu", "eng", "rus"])
-    monkeypatch.setattr(
-        tesseract, "recognise", lambda image, dpi, name: recognise(image, dpi, "eng") if name == "rus" else []
-    )
-    assert tesseract.choose_languages(screenshot().convert("L"), 100) == "rus+ara+eng"
 
 
 def test_failures(monkeypatch, tmp_path):

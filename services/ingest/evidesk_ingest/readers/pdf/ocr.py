@@ -14,7 +14,8 @@ from evidesk_ingest.readers.pdf.geometry import Rect, View
 from evidesk_ingest.readers.pdf.hyphens import UNSPACED
 from evidesk_ingest.readers.pdf.lines import REDACTED, Fragment, Page, Word, into_lines
 from evidesk_ingest.readers.pdf.redactions import black_boxes, redacted_places
-from evidesk_ingest.readers.pdf.tesseract import choose_languages, confidence, numbers, recognise
+from evidesk_ingest.readers.pdf.scan_languages import read_in_own_language
+from evidesk_ingest.readers.pdf.tesseract import confidence, numbers
 
 _GOOD_CONFIDENCE = 60
 # Below this, a line is a picture or a stain that was taken for letters.
@@ -23,10 +24,10 @@ _MISREAD_BULLET = re.compile(r"[e¢©°®] [A-Z][a-z]")
 
 
 class Ocr:
-    """Keeps to the languages of a document's last page for as long as they read well."""
+    """Tries the language of a document's last page first."""
 
     def __init__(self) -> None:
-        self._languages = ""
+        self._language: str | None = None
 
     def page(self, image: Image.Image, scale: float, number: int, cleaned: Image.Image | None = None) -> Page:
         """`scale` is the pixels to a point. `cleaned` is the same picture, made easier to read."""
@@ -57,15 +58,11 @@ class Ocr:
         attempts = []
         for turns in (0, 1, 3, 2):
             turned = image.rotate(-90 * turns, expand=True)
-            lines = recognise(turned, dpi, self._languages) if self._languages else []
-            languages = self._languages
-            if confidence(lines) < _GOOD_CONFIDENCE:
-                languages = choose_languages(turned, dpi)
-                lines = lines if languages == self._languages else recognise(turned, dpi, languages)
-            attempts.append((confidence(lines), turns, lines, languages))
+            lines, language = read_in_own_language(turned, dpi, self._language)
+            attempts.append((confidence(lines), turns, lines, language))
             if confidence(lines) >= _GOOD_CONFIDENCE or not lines:
                 break
-        _, turns, lines, self._languages = max(attempts, key=lambda attempt: attempt[0])
+        _, turns, lines, self._language = max(attempts, key=lambda attempt: attempt[0])
         return turns, lines
 
 

@@ -8,15 +8,10 @@ import subprocess
 from functools import cache
 from typing import Any
 
-import numpy as np
 from lxml import etree
 from PIL import Image
 
 from evidesk.errors import BadInputError
-
-# Each further language slows Tesseract down, and gives it more ways to misread.
-_AT_ONCE = 2
-_SAMPLE_PIXELS = 400
 
 
 def has_tesseract() -> bool:
@@ -26,28 +21,25 @@ def has_tesseract() -> bool:
 @cache
 def installed_languages() -> list[str]:
     listed = _run(["--list-langs"]).decode().splitlines()[1:]
-    return [name for name in listed if name not in ("osd", "equ")]
+    return [name for name in listed if not re.fullmatch("osd|equ|snum|script/.*|.*_vert", name)]
 
 
-def choose_languages(image: Image.Image, dpi: int) -> str:
-    """Gives the languages that read a sample best, the best first. Tesseract favours the first."""
-    languages = installed_languages()
-    if len(languages) > 1:
-        ink = np.abs(np.diff(np.asarray(image, np.int16), axis=1)).sum(axis=1)
-        top = int(np.convolve(ink, np.ones(min(_SAMPLE_PIXELS, len(ink))), "valid").argmax())
-        strip = image.crop((0, top, image.width, min(image.height, top + _SAMPLE_PIXELS)))
-        ranked = sorted(languages, key=lambda name: -confidence(recognise(strip, dpi, name)))
-        languages = ranked[:_AT_ONCE] + [name for name in ranked[_AT_ONCE:] if name == "eng"]
-    return "+".join(languages)
+def detect_script(image: Image.Image, dpi: int) -> tuple[str, float]:
+    """Gives the script's name and how sure that is, whichever side is up. Too little text gives 0."""
+    options = ["--psm", "0", "--dpi", str(max(70, dpi)), "-c", "min_characters_to_try=10"]
+    try:
+        printed = _run(["-", "-", *options], _bytes(image)).decode()
+    except BadInputError:
+        return "", 0
+    fields = dict(line.split(": ", 1) for line in printed.splitlines() if ": " in line)
+    return fields.get("Script", ""), float(fields.get("Script confidence", 0))
 
 
 def recognise(image: Image.Image, dpi: int, languages: str) -> list[Any]:
     """Gives the lines of hOCR, each of which holds its words."""
-    buffer = io.BytesIO()
-    image.save(buffer, "PPM")
     options = ["--dpi", str(max(70, dpi)), "-l", languages, "-c", "tessedit_create_hocr=1"]
     parser = etree.XMLParser(resolve_entities=False, recover=True)
-    tree = etree.fromstring(_run(["-", "-", *options], buffer.getvalue()), parser)
+    tree = etree.fromstring(_run(["-", "-", *options], _bytes(image)), parser)
     return list(tree.xpath("//*[*[@class='ocrx_word']]"))
 
 
@@ -60,6 +52,12 @@ def confidence(lines: list[Any]) -> float:
 def numbers(element: Any, name: str) -> list[float]:
     found = re.search(rf"\b{name} ([^;]+)", element.get("title"))
     return [float(number) for number in found[1].split()] if found else []
+
+
+def _bytes(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "PPM")
+    return buffer.getvalue()
 
 
 def _run(arguments: list[str], content: bytes = b"") -> bytes:
