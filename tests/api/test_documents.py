@@ -1,6 +1,7 @@
 import hashlib
 import io
 import zipfile
+from email.message import EmailMessage
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
@@ -131,6 +132,20 @@ def test_a_refused_page_can_be_retried(checker, topic, site):
     [again] = post(checker, topic, json={"url": f"{site.url}?utm_source=mail#top"})
 
     assert (again["id"], again["status"], again["url"]) == (refused["id"], "ready", site.url)
+
+
+def test_a_mail_given_as_a_saved_copy_brings_its_attachments(checker, topic):
+    [failed] = post(checker, topic, files={"file": ("empty.txt", b"")})
+    mail = EmailMessage()
+    mail["From"] = "a@example.org"
+    mail.set_content("See the report.")
+    mail.add_attachment("It sank.", filename="report.txt")
+
+    checker.ok("PUT", f"/documents/{failed['id']}/original", files={"file": ("a.eml", mail.as_bytes())})
+    checker.system.work(Kind.EXTRACT)
+
+    _, attached = checker.read(f"/topics/{topic}/documents")["items"]
+    assert checker.read(f"/documents/{attached['id']}")["text"] == "It sank."
 
 
 def test_a_saved_copy_replaces_a_failed_page_and_keeps_its_url(checker, topic, site):

@@ -68,6 +68,7 @@ def test_white_text_in_a_page_is_left_out_only_where_it_is_surely_on_white(aroun
     [
         (WHITE, "<w:p>{}</w:p>", WITHOUT),
         ('<w:highlight w:val="black"/>', "<w:p>{}</w:p>", WITHOUT),
+        ('<w:color w:val="FEFDFE"/>', "<w:p>{}</w:p>", WITHOUT),
         (WHITE + NAVY, "<w:p>{}</w:p>", WITH),
         (WHITE, f"<w:p><w:pPr>{NAVY}</w:pPr>{{}}</w:p>", WITH),
         (WHITE, f"<w:tbl><w:tr><w:tc><w:tcPr>{NAVY}</w:tcPr><w:p>{{}}</w:p></w:tc></w:tr></w:tbl>", WITH),
@@ -77,7 +78,7 @@ def test_white_text_in_a_page_is_left_out_only_where_it_is_surely_on_white(aroun
             "<w:tr><w:tc><w:p>{}</w:p></w:tc></w:tr></w:tbl>",
             WITH,
         ),
-        (WHITE, '<w:p><w:r><anchor behindDoc="1"/></w:r>{}</w:p>', WITH),
+        (WHITE, '<w:p><w:r><anchor behindDoc="1"/></w:r>{}</w:p>', (WITH[0], Doubt.FAINT)),
     ],
 )
 def test_word_text_is_left_out_where_it_has_the_colour_behind_it(look, around, expected):

@@ -14,7 +14,7 @@ from evidesk_ingest import assembly
 from evidesk_ingest.anchors import anchored, anchored_in_copy
 from evidesk_ingest.archives import unarchived
 from evidesk_ingest.language import language_of
-from evidesk_ingest.readers import transcripts
+from evidesk_ingest.readers import google_docs, transcripts
 from evidesk_ingest.readers.blocks import Content
 
 MAX_SECONDS = 120
@@ -46,6 +46,8 @@ def extract(source: NewSource, progress: Progress = no_progress) -> Extracted:
             _pasted_type(source.content) if source.form == "text" else file_type(source.content, source.name)
         )
         extracted = _read_safely(_working_copy(source, source.content, kind), kind, progress)
+    if _reader_name(FileType(extracted.media_type)) == "mail" and not source.citation.url:
+        extracted = replace(extracted, warning=None)  # An upload's attachments became documents.
     given = {name: value for name, value in asdict(source.citation).items() if value}
     if extracted.media_type == FileType.TEXT and source.citation.url:
         extracted = replace(extracted, sentences=anchored_in_copy(extracted.text, extracted.sentences))
@@ -119,12 +121,7 @@ def read_as_json(content: bytes, progress: Progress, kind: str) -> dict[str, Any
 
 def _read(content: bytes, kind: FileType, progress: Progress) -> Extracted:
     if kind is FileType.TEXT:
-        text = decode(content)
-        assembly.check_limits(len(text), 0)
-        turns = transcripts.from_text(text)
-        return _extracted(
-            assembly.from_blocks(turns) if turns else assembly.from_plain_text(text), kind, Content([])
-        )
+        return _read_text(decode(content))
     # Imported on demand: each reader brings its own libraries.
     reader = importlib.import_module(f"evidesk_ingest.readers.{_reader_name(kind)}")
     reading = reader.read(content, lambda done: progress(0.9 * done))
@@ -132,6 +129,15 @@ def _read(content: bytes, kind: FileType, progress: Progress) -> Extracted:
         blocks = [block for block in reading.blocks if block.text.strip()]
         reading = replace(reading, blocks=transcripts.from_blocks(blocks) or blocks)
     return _extracted(assembly.from_blocks(reading.blocks), kind, reading)
+
+
+def _read_text(whole: str) -> Extracted:
+    assembly.check_limits(len(whole), 0)
+    text = google_docs.without_comments(whole)
+    turns = transcripts.from_text(text)
+    segmented = assembly.from_blocks(turns) if turns else assembly.from_plain_text(text)
+    warning = None if text == whole else google_docs.COMMENTS_LEFT_OUT
+    return _extracted(segmented, FileType.TEXT, Content([], warning=warning))
 
 
 def _reader_name(kind: FileType) -> str:
@@ -152,7 +158,7 @@ def _extracted(segmented: assembly.Segmented, kind: FileType, reading: Content) 
         sentences,
         kind.value,
         Citation(*details),
-        language_of(text),
+        language_of(text, sentences[-1].columns or ()),
         reading.ocr,
         reading.warning,
     )

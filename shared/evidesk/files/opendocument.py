@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 
 from evidesk.errors import BadInputError
+from evidesk.files.colours import UNKNOWN
 from evidesk.files.office_xml import Element, attribute, name_of, part
 from evidesk.files.runs import Look, Run
 
@@ -49,14 +50,14 @@ class Styles:
         return names
 
     def properties(self, family: str, name: str) -> dict[str, str]:
-        """Gives a style's text and table properties, with those that it inherits."""
+        """Gives a style's properties, with those that it inherits."""
         if (family, name) not in self._properties:
             self._properties[family, name] = {
                 key.rpartition("}")[2]: value
                 for ancestor in reversed(self.lineage(family, name))
                 for group in self._styles[family, ancestor]
-                if name_of(group) in ("text-properties", "table-properties")
                 for key, value in group.items()
+                if value != "transparent"
             }
         return self._properties[family, name]
 
@@ -67,7 +68,16 @@ class Styles:
         if display := given.get("display"):
             look = look._replace(hidden=display == "none")
         if position := given.get("text-position"):
-            look = look._replace(raised=bool(re.match(r"super|[1-9]", position)))
+            look = look._replace(
+                raised=bool(re.match(r"super|[1-9]", position)), lowered=position.startswith(("sub", "-"))
+            )
+        if "color" in given or "use-window-font-color" in given:
+            is_automatic = given.get("use-window-font-color") == "true"
+            look = look._replace(ink="" if is_automatic else given.get("color", "").lstrip("#"))
+        if given.get("fill", "none") != "none":
+            look = look._replace(behind=UNKNOWN)
+        elif behind := given.get("background-color"):
+            look = look._replace(behind=behind.lstrip("#"))
         if font := given.get("font-name") or given.get("font-family"):
             look = look._replace(font=self._fonts.get(font) or font)
         return look

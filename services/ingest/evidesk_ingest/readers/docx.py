@@ -24,18 +24,24 @@ from evidesk_ingest.readers.docx_chunks import chunk_content
 from evidesk_ingest.readers.docx_colours import colour_behind, page_colour
 from evidesk_ingest.readers.docx_styles import Styles
 from evidesk_ingest.readers.equations import office_math
+from evidesk_ingest.readers.numbering import WordNumbering
+from evidesk_ingest.readers.pptx import diagram_blocks, is_large_picture
 from evidesk_ingest.readers.styled_text import (
+    CHARTS,
+    PICTURES,
     UNREADABLE,
     TextCell,
     as_notes,
     equation_run,
     finished,
+    numbered,
     paragraph_blocks,
     text_table,
     titled,
 )
 
 _UNREAD = ("del", "moveFrom", "Fallback", "rt", "pPr")
+_BLANK = "____"
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Fields that Word draws itself, and stores no result for.
 _DRAWN_FIELD = re.compile(r"\s*(EQ|SYMBOL)\b", re.IGNORECASE)
@@ -55,6 +61,7 @@ class _Document:
         self.root = part(archive, main)
         self.page_colour = page_colour(archive, self.root)
         self.styles = Styles(part(archive, "word/styles.xml"))
+        self.numbering = WordNumbering(part(archive, "word/numbering.xml"))
         self.notes = {
             (f"{kind}Reference", attribute(note, "id")): note
             for kind in ("footnote", "endnote")
@@ -74,7 +81,12 @@ class _Document:
                 self.add_paragraph(element, runs, asides)
                 # A deleted paragraph mark joins this paragraph to the next.
                 if all(child_at(element, f"pPr/rPr/{gone}") is None for gone in ("del", "moveFrom")):
-                    yield from paragraph_blocks(runs, self.styles.kind(element)) + asides
+                    if _is_drop_cap(element):
+                        continue  # A large first letter is stored as a paragraph of its own.
+                    number = self.numbering.next(
+                        *self.styles.place_in_list(element), self.styles.paragraph_style(element)
+                    )
+                    yield from paragraph_blocks(numbered(number, runs), self.styles.kind(element)) + asides
                     runs, asides = [], []
         yield from paragraph_blocks(runs, "text") + asides
 
@@ -83,6 +95,9 @@ class _Document:
         style = self.styles.paragraph_style(paragraph)
         behind = colour_behind(paragraph, self.styles.shaded, self.page_colour)
         for element in _descendants(paragraph, "r", "oMath", "oMathPara"):
+            if name_of(element) == "r" and _is_prompt(element):
+                runs += [] if runs and runs[-1].text == _BLANK else [Run(_BLANK)]
+                continue
             if name_of(element) == "r":
                 runs += self.runs(element, self.styles.look(style, child_at(element, "rPr"), behind), asides)
                 continue
@@ -124,10 +139,20 @@ class _Document:
                     break
             elif name != "rPr":
                 boxed = [block for box in _descendants(child, "txbxContent") for block in self.blocks(box)]
+                boxed += self.drawn(child)
                 if look.hidden and boxed:
                     yield Run("text box", look)
                 else:
                     asides += boxed
+
+    def drawn(self, drawing: Element) -> list[Block]:
+        """Gives SmartArt's text, and warns of what else a drawing may say."""
+        if drawing.find(".//{*}chart") is not None:
+            self.warnings.add(CHARTS)
+        if any(map(is_large_picture, drawing.iter("{*}pic"))):
+            self.warnings.add(PICTURES)
+        diagrams = (self.links.get(attribute(each, "dm")) for each in _descendants(drawing, "relIds"))
+        return [block for link in diagrams if link for block in diagram_blocks(part(self.archive, link.path))]
 
     def table(self, table: Element) -> list[Block]:
         rows = []
@@ -151,6 +176,17 @@ class _Document:
         )
         self.warnings.update([content.warning] if content.warning else ())
         return content.blocks
+
+
+def _is_drop_cap(paragraph: Element) -> bool:
+    frame = child_at(paragraph, "pPr/framePr")
+    return frame is not None and attribute(frame, "dropCap") in ("drop", "margin")
+
+
+def _is_prompt(run: Element) -> bool:
+    """Whether it is what an unfilled field shows, such as "Click here to enter text"."""
+    field = next(run.iterancestors("{*}sdt"), None)
+    return field is not None and is_on(child_at(field, "sdtPr/showingPlcHdr"))
 
 
 def _form_value(field: Element) -> str:

@@ -3,9 +3,8 @@
 import re
 import zipfile
 
+from evidesk.files.colours import MAYBE_WHITE, UNKNOWN, WHITE
 from evidesk.files.office_xml import Element, attribute, child_at, name_of, value_at
-
-WHITE, BLACK, UNKNOWN = "FFFFFF", "000000", "unknown"
 
 _BEHIND_TEXT = re.compile(rb'behindDoc="(1|true)"|z-index: ?-')
 
@@ -21,12 +20,12 @@ def fill(shading: Element | None) -> str:
 
 
 def page_colour(archive: zipfile.ZipFile, document: Element) -> str:
-    """Unknown if a picture or shape lies behind the text anywhere, since pages aren't laid out here."""
+    """In doubt if a picture or shape lies behind the text anywhere, since pages aren't laid out here."""
     parts = (
         name for name in archive.namelist() if re.fullmatch(r"word/(document|header|footer)\d*\.xml", name)
     )
     if any(_BEHIND_TEXT.search(archive.read(name)) for name in parts):
-        return UNKNOWN
+        return MAYBE_WHITE
     if (background := child_at(document, "background")) is None:
         return WHITE
     return UNKNOWN if len(background) else attribute(background, "color").upper()

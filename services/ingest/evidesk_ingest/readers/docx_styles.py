@@ -3,10 +3,11 @@
 import re
 from typing import Any
 
+from evidesk.files.colours import BLACK, UNKNOWN, WHITE
 from evidesk.files.office_xml import Element, attribute, child_at, is_on, is_true, name_of, value_at
 from evidesk.files.runs import Look
 from evidesk.sources import SentenceKind
-from evidesk_ingest.readers.docx_colours import BLACK, UNKNOWN, WHITE, fill
+from evidesk_ingest.readers.docx_colours import fill
 
 # In Word's format, a character style that sets one of these undoes a paragraph style that does.
 _TOGGLES = ("strike", "vanish")
@@ -35,6 +36,15 @@ class Styles:
         is_numbered = value_at(paragraph, "pPr/numPr/numId") not in ("", "0")
         return "item" if styled == "text" and is_numbered else styled
 
+    def place_in_list(self, paragraph: Element) -> tuple[str, str]:
+        """The id of its list and its depth there. Either may come from its style, or be empty."""
+        holders = (paragraph, *self._lineage(self.paragraph_style(paragraph)))
+        list_id, depth = (
+            next(filter(None, (value_at(holder, f"pPr/numPr/{name}") for holder in holders)), "")
+            for name in ("numId", "ilvl")
+        )
+        return list_id, depth
+
     def look(self, paragraph_style: str, run_properties: Element | None, behind: str = UNKNOWN) -> Look:
         """`behind` is the colour behind the paragraph."""
         own = _properties(run_properties)
@@ -43,12 +53,14 @@ class Styles:
         given = self._defaults | outer | inner | undone | own
         # Text of no set colour turns white on dark shading, but stays black under a highlight.
         ink = given.get("color") or (BLACK if given.get("highlight") else "")
-        blends_in = ink and ink == (given.get("highlight") or given.get("shading") or behind)
         return Look(
             struck=bool(given.get("strike") or given.get("dstrike")),
-            hidden=bool(given.get("vanish") or blends_in),
+            hidden=bool(given.get("vanish")),
             raised=bool(given.get("superscript") or given.get("lifted")),
             font=str(given.get("font", "")),
+            lowered=bool(given.get("subscript")),
+            ink=ink,
+            behind=given.get("highlight") or given.get("shading") or behind,
         )
 
     def _lineage(self, name: str) -> list[Element]:
@@ -101,6 +113,7 @@ def _properties(run_properties: Element | None) -> Properties:
                 found["style"] = attribute(child, "val")
             case "vertAlign":
                 found["superscript"] = attribute(child, "val") == "superscript"
+                found["subscript"] = attribute(child, "val") == "subscript"
             case "position":
                 lift = re.match(r"\d+", attribute(child, "val"))
                 found["lifted"] = bool(lift and int(lift[0]) >= _RAISED_HALF_POINTS)

@@ -16,6 +16,9 @@ from evidesk_ingest.readers.blocks import Block, Content
 from evidesk_ingest.readers.markup import html_passages
 
 _QUOTED = "Quoted from an earlier message, so these may not be the sender's words."
+_ATTACHED = (
+    "Its attachments are not part of this text. If they aren't among the sources, add the mail as a file."
+)
 _QUOTE_MARKS = re.compile(r"(?: {0,3}>(?!=?\d) ?|> ?)*")
 _QUOTES = (
     "ancestor-or-self::blockquote[@type='cite' or contains(@class, 'quote')]"
@@ -53,7 +56,8 @@ def read(content: bytes, progress: Progress) -> Content:
             block if block.warnings else replace(block, speaker=each.citation.author, sent=each.citation.date)
             for each in readings
             for block in each.blocks
-        ]
+        ],
+        warning=_ATTACHED if any(each.warning for each in readings) else None,
     )
 
 
@@ -65,8 +69,8 @@ def _message(message: EmailMessage) -> Content:
         Block(subject, "heading"),
         *_attributed([each for part in bodies(message) for each in _body(part)]),
     ]
-    blocks += [Block(f"Attachment: {name}", "note") for name, _ in attachments(message)]
-    return Content(blocks, citation)
+    attached = [Block(f"Attachment: {name}", "note") for name, _ in attachments(message)]
+    return Content(blocks + attached, citation, warning=_ATTACHED if attached else None)
 
 
 def _sender(message: EmailMessage) -> str | None:

@@ -134,6 +134,7 @@ class _Walk:
             self.add(space + Doubt.STRUCK.mark if words.strip() else words, element, "tail")
         elif is_marker(element):
             self.add(_GONE, element, "tail")
+            self.at_edge = True
         elif element.tag == "sup":
             kept = element.xpath(f".//text()[not(ancestor::del or ancestor::*[@{LOOK}='struck'])]")
             self.add(superscript(self.before(), "".join(kept)), element, "text", 0, "whole")
@@ -172,7 +173,7 @@ class _Walk:
             owner = element.getparent() if slot == "tail" else element
             if shown and (font := owner.get(FONT)):
                 text = as_unicode(text, font).replace("\ufffd", "\ufffd" + Doubt.UNREADABLE.mark)
-            if self.at_edge and text[0].isdecimal() and self.before()[-1:].isdecimal():
+            if self.at_edge and text[0].isdecimal() and self.before().rstrip(_GONE)[-1:].isdecimal():
                 text = " " + text
             self.at_edge = False
             if shown and owner.get(LOOK) == "faint":

@@ -3,10 +3,12 @@
 import codecs
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from lxml import etree
 
+from evidesk.files.colours import MAYBE_WHITE, UNKNOWN, WHITE
 from evidesk.files.isolation import Progress
 from evidesk.files.office_xml import Element
 from evidesk.files.runs import Look, Run
@@ -16,11 +18,13 @@ from evidesk_ingest.readers.docx_styles import kind_of_style
 from evidesk_ingest.readers.equations import office_math
 from evidesk_ingest.readers.rtf_syntax import Group, Word, parse
 from evidesk_ingest.readers.styled_text import (
+    PICTURES,
     UNREADABLE,
     TextCell,
     as_notes,
     equation_run,
     finished,
+    numbered,
     paragraph_blocks,
     text_table,
     titled,
@@ -41,6 +45,8 @@ _CODE_PAGES = {
     **{0: 1252, 2: 1252, 77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254},
     **{163: 1258, 177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 255: 850},
 }
+# Two inches or more, in twentieths of a point.
+_LARGE_PICTURE = re.compile(rb"\\picwgoal(?:29\d\d|[3-9]\d{3}|\d{5})")
 _RAISED_HALF_POINTS = 4
 # Cells whose edges are within this many twentieths of a point are in one column.
 _EDGE_SLACK = 60
@@ -50,14 +56,14 @@ _UNSET = 25
 
 def read(content: bytes, progress: Progress) -> Content:
     root = parse(content)
-    header = _Header(root)
+    header = _Header(root, content)
     about = {
         name: " ".join(block.text for block in _Flow(header).read(found[0])) or None
         for info in root.groups("info")
         for name in ("title", "author")
         if (found := _unicode_copy(info).groups(name) or info.groups(name))
     }
-    return titled(finished(_Flow(header).read(root), Citation(**about)))
+    return titled(finished(_Flow(header).read(root, header.page), Citation(**about), header.warnings))
 
 
 def _unicode_copy(group: Group) -> Group:
@@ -66,7 +72,11 @@ def _unicode_copy(group: Group) -> Group:
 
 
 class _Header:
-    def __init__(self, root: Group) -> None:
+    def __init__(self, root: Group, content: bytes) -> None:
+        self.warnings = {PICTURES} if _LARGE_PICTURE.search(content) else set()
+        self.colours = [colour for table in root.groups("colortbl") for colour in _colours(table)]
+        self.page = MAYBE_WHITE if re.search(rb"\\(background|shpfblwtxt1|pgbg)", content) else WHITE
+        self.has_shaded_cells = bool(re.search(rb"\\(cl|tr|tscell)cbpat", content))
         numbers = root.numbers()
         self.usual_font = numbers.get("deff") or 0
         self.encoding = _encoding(numbers.get("ansicpg") or (10000 if "mac" in numbers else 1252))
@@ -83,6 +93,21 @@ class _Header:
             for sheet in root.groups("stylesheet")
             for style in sheet.groups("s")
         }
+
+    def colour(self, number: int | None) -> str:
+        """Empty for the automatic one."""
+        return self.colours[number] if number is not None and 0 <= number < len(self.colours) else ""
+
+
+def _colours(table: Group) -> Iterator[str]:
+    parts: dict[str, int] = {}
+    for item in table:
+        if isinstance(item, Word) and item.name in ("red", "green", "blue"):
+            parts[item.name] = (item.number or 0) % 256
+        elif isinstance(item, bytearray):
+            for _ in range(item.count(b";")):
+                yield bytes(parts.get(name, 0) for name in ("red", "green", "blue")).hex() if parts else ""
+                parts = {}
 
 
 def _ungrouped_fonts(table: Group) -> list[Group]:
@@ -112,6 +137,9 @@ class _State:
     fallback_bytes: int = 1
     in_table: bool = False
     kind: SentenceKind = "text"
+    page: str = UNKNOWN
+    shading: str = ""
+    highlight: str = ""
 
 
 @dataclass
@@ -131,14 +159,15 @@ class _Flow:
         self.runs: list[Run] = []
         self.asides: list[Block] = []
         self.is_item = False
+        self.number = ""
         self.to_skip = 0
         self.cell: list[Block] = []
         self.row = _Row([], [], False)
         self.merging: set[str] = set()
         self.rows: list[_Row] = []
 
-    def read(self, group: Group) -> list[Block]:
-        state = _State(self.header.usual_font)
+    def read(self, group: Group, page: str = UNKNOWN) -> list[Block]:
+        state = _State(self.header.usual_font, page=page)
         self.walk(group, state)
         self.end_paragraph(replace(state, in_table=False))
         return self.blocks
@@ -166,6 +195,8 @@ class _Flow:
                 self.asides += _Flow(self.header).read(group)
             case "listtext" | "pntext":
                 self.is_item = True
+                mark = " ".join(block.text for block in _Flow(self.header).read(Group(group[1:])))
+                self.number = mark if re.search(r"\d|[A-Za-z][.)]", mark) else ""
             case "upr":
                 self.walk(_unicode_copy(Group([group])), state)
             case "moMath" if not state.deleted:
@@ -236,18 +267,27 @@ class _Flow:
             state.font = number or 0
         elif name == "plain":
             state.font, state.look, state.deleted = self.header.usual_font, Look(), False
+            state.highlight = ""
         elif name in ("strike", "striked"):
             state.look = state.look._replace(struck=is_on)
         elif name == "v":
             state.look = state.look._replace(hidden=is_on)
         elif name in ("super", "sub", "nosupersub"):
-            state.look = state.look._replace(raised=name == "super" and is_on)
+            state.look = state.look._replace(
+                raised=name == "super" and is_on, lowered=name == "sub" and is_on
+            )
+        elif name == "cf":
+            state.look = state.look._replace(ink=self.header.colour(number))
+        elif name in ("cb", "highlight", "chcbpat"):
+            state.highlight = self.header.colour(number)
+        elif name == "cbpat":
+            state.shading = self.header.colour(number)
         elif name == "up" and (number is None or number >= _RAISED_HALF_POINTS or not is_on):
             state.look = state.look._replace(raised=is_on)
         elif name == "deleted":
             state.deleted = is_on
         elif name == "pard":
-            state.in_table, state.kind = False, "text"
+            state.in_table, state.kind, state.shading = False, "text", ""
         elif name == "s":
             state.kind = self.header.kinds.get(number, "text")
         else:
@@ -277,12 +317,15 @@ class _Flow:
     def add(self, text: str, state: _State) -> None:
         if text and not state.deleted:
             font = self.header.fonts.get(state.font, ("", ""))[0]
-            self.runs.append(state.look._replace(font=font).run(text))
+            ground = UNKNOWN if state.in_table and self.header.has_shaded_cells else state.page
+            self.runs.append(
+                state.look._replace(font=font, behind=state.highlight or state.shading or ground).run(text)
+            )
 
     def end_paragraph(self, state: _State) -> None:
         kind = "item" if self.is_item and state.kind == "text" else state.kind
-        blocks = paragraph_blocks(_paired(self.runs), kind) + self.asides
-        self.runs, self.asides, self.is_item = [], [], False
+        blocks = paragraph_blocks(numbered(self.number, _paired(self.runs)), kind) + self.asides
+        self.runs, self.asides, self.is_item, self.number = [], [], False, ""
         if state.in_table:
             self.cell += blocks
             return

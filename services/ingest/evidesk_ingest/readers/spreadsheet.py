@@ -1,12 +1,14 @@
 """A spreadsheet of statistics: each row is one unit to label."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from evidesk.errors import BadInputError
 from evidesk.files.decoding import one_line
-from evidesk.files.filetypes import file_type
+from evidesk.files.filetypes import FileType, file_type, open_zip
 from evidesk.files.isolation import Progress
+from evidesk.files.office_xml import part, title_and_author
 from evidesk.files.runs import Run
 from evidesk.files.sheets import Row, is_figure, sheets
 from evidesk.sources import Citation
@@ -16,12 +18,15 @@ from evidesk_ingest.readers.styled_text import finished, marked_text, paragraph_
 from evidesk_ingest.readers.table_headers import MAX_HEADER_ROWS, SAMPLE_ROWS, has_figures, is_year
 from evidesk_ingest.readers.table_rows import EMPTY, Cell, check_size, table_blocks
 
+_TITLE_LINES = 3
+
 
 def read(content: bytes, progress: Progress) -> Content:
     found: list[tuple[str | None, list[Block]]] = []
     warnings: set[str] = set()
     count = characters = 0
-    for sheet in sheets(content, file_type(content, "table.csv")):
+    kind = file_type(content, "table.csv")
+    for sheet in sheets(content, kind):
         rows = []
         for row in sheet.rows:
             if row.error:
@@ -40,7 +45,25 @@ def read(content: bytes, progress: Progress) -> Content:
     check_size(blocks)
     if not blocks and warnings:
         raise BadInputError(f"The spreadsheet shows no text. {' '.join(sorted(warnings))}")
-    return finished(blocks, Citation(), warnings)
+    shown = finished(blocks, Citation(), warnings)
+    if kind in (FileType.CSV, FileType.JSON):
+        return shown
+    return replace(shown, citation=Citation(_stated_title(content, kind) or _opening_lines(shown.blocks)))
+
+
+def _stated_title(content: bytes, kind: FileType) -> str | None:
+    if kind is FileType.XLS:
+        return None
+    with open_zip(content) as archive:
+        return title_and_author(archive).title or part(archive, "meta.xml").findtext(".//{*}title")
+
+
+def _opening_lines(blocks: list[Block]) -> str | None:
+    """What stands above the first table, such as "Table 2 Crime by region, 2016"."""
+    above = takewhile(lambda block: block.kind != "row", blocks[: _TITLE_LINES + 1])
+    lines = [block.text for block in above if block.kind == "text"][:_TITLE_LINES]
+    short = takewhile(lambda line: len(line) < 200 and not line.endswith("."), lines)
+    return " ".join(short) or None
 
 
 def _tables(rows: list[Row]) -> list[list[Row]]:

@@ -11,10 +11,12 @@ from evidesk.files.runs import Look, Run
 from evidesk.sources import Citation, SentenceKind
 from evidesk_ingest.readers.blocks import Block, Content
 from evidesk_ingest.readers.doubts import Doubt, take_marks
-from evidesk_ingest.readers.superscripts import note_label, superscript
+from evidesk_ingest.readers.superscripts import note_label, subscript, superscript
 from evidesk_ingest.readers.table_rows import Cell, table_blocks
 
 UNREADABLE = "\ufffd"
+CHARTS = "Charts were left out."
+PICTURES = "Any text in its pictures was not read. Add a picture by itself to have it read."
 _MAX_SPAN = 100
 _WHOLLY_LEFT_OUT = {
     Doubt.STRUCK.value: "Struck-out paragraphs or rows were left out.",
@@ -25,15 +27,15 @@ _WHOLLY_LEFT_OUT = {
 def marked_text(runs: Iterable[Run]) -> str:
     """Joins runs, with a mark in place of struck and hidden text, and raised text kept apart from figures."""
     groups = [
-        (look, "".join(run.text for run in group))
-        for look, group in groupby((run for run in runs if run.text), lambda run: run.look._replace(font=""))
+        (*key, "".join(run.text for run in group))
+        for key, group in groupby((run for run in runs if run.text), _telling)
     ]
     pieces: list[str] = []
     before = ""
-    for index, (look, text) in enumerate(groups):
+    for index, (look, is_faint, text) in enumerate(groups):
         if look.is_left_out:
             # A struck space still keeps two words apart on the page.
-            after = groups[index + 1][1] if index + 1 < len(groups) else ""
+            after = groups[index + 1][2] if index + 1 < len(groups) else ""
             is_between_words = before[-1:].strip() and after[:1].isalnum()
             space = " " if not look.hidden and text != text.strip() and is_between_words else ""
             mark = Doubt.HIDDEN.mark if look.hidden else Doubt.STRUCK.mark
@@ -42,15 +44,31 @@ def marked_text(runs: Iterable[Run]) -> str:
             continue
         if look.raised:
             text = superscript(before, text) if before.strip() or len(pieces) > 1 else note_label(text)
-        pieces.append(text.replace(UNREADABLE, UNREADABLE + Doubt.UNREADABLE.mark))
+        elif look.lowered:
+            text = subscript(before, text)
         before = (before + text)[-8:]
+        if is_faint:
+            text = re.sub(r"(?<!\S)(?=\w)", Doubt.FAINT.mark, text)
+        pieces.append(text.replace(UNREADABLE, UNREADABLE + Doubt.UNREADABLE.mark))
     return "".join(pieces)
+
+
+def _telling(run: Run) -> tuple[Look, bool]:
+    """As much of a run's look as changes its text."""
+    look = run.look
+    return Look(look.struck, look.is_hidden, look.raised, lowered=look.lowered), look.is_faint
+
+
+def numbered(number: str, runs: list[Run]) -> list[Run]:
+    """Puts an automatic number before a paragraph, unless none of that shows."""
+    shows = any(run.text.strip() and not run.look.is_left_out for run in runs)
+    return [Run(f"{number} "), *runs] if number and shows else runs
 
 
 def equation_run(equation: str, before: Sequence[Run], look: Look) -> Run:
     """Keeps an equation's digits apart from those before it: "2" and "1/4" aren't "21/4"."""
     follows_a_digit = bool(before) and before[-1].text[-1:].isdigit() and equation[:1].isdigit()
-    return Run(" " * follows_a_digit + equation, look._replace(raised=False))
+    return Run(" " * follows_a_digit + equation, look._replace(raised=False, lowered=False))
 
 
 def paragraph_blocks(runs: Iterable[Run], kind: SentenceKind) -> list[Block]:

@@ -111,6 +111,9 @@ def _goes_on(row: Row, above: list[Row], columns: list[list[str]]) -> bool:
     # A CSV file can't merge cells, so pandas and many databases repeat the upper header.
     if are_names and any(a.plain and a.plain == b.plain for a, b in pairwise(above[-1])):
         return True
+    values = {text for column in columns[1:] for text in column}
+    if filled and all(cell.plain in values for cell, _ in filled):
+        return False  # Its words are the table's values.
     is_merged = any(cell.width > 1 and cell.plain for cell in above[-1])
     return bool(filled) and is_merged and (are_names or not corner.plain or corner.width > 1)
 

@@ -15,6 +15,7 @@ from evidesk.files.decoding import clean, decode_page, one_line
 from evidesk.files.isolation import Progress
 from evidesk_ingest.readers.blocks import Block, Content
 from evidesk_ingest.readers.doubts import take_marks
+from evidesk_ingest.readers.google_docs import COMMENTS_LEFT_OUT, drop_comments
 from evidesk_ingest.readers.html_styles import apply_styles
 from evidesk_ingest.readers.html_text import page_text
 from evidesk_ingest.readers.html_tree import Element, is_struck, parse
@@ -53,6 +54,7 @@ def read_page(page: str, sheets: Mapping[str, str] | None = None) -> Content:
     tree = parse(page)
     for link in tree.xpath("//link[@rel='stylesheet']"):
         link.tag, link.text = "style", clean((sheets or {}).get(link.get("href"), "")).replace("\f", " ")
+    warning = COMMENTS_LEFT_OUT if drop_comments(tree) else None
     apply_styles(tree)
     shown = page_text(tree)
     for notice in tree.xpath("//body//*[@id or @class]"):
@@ -63,7 +65,7 @@ def read_page(page: str, sheets: Mapping[str, str] | None = None) -> Content:
     found = passages(tree, shown)
     blocks = _article(tree, found)
     refuse_stub(blocks, found, page)
-    return Content(blocks, citation_of(parse(page), page), page_text=shown.text)
+    return Content(blocks, citation_of(parse(page), page), warning=warning, page_text=shown.text)
 
 
 def _is_consent_notice(element: Element) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from evidesk.files.colours import MAYBE_WHITE, WHITE
 from evidesk.files.filetypes import open_zip
 from evidesk.files.office_xml import Element, attribute, name_of, part, streamed
 from evidesk.files.opendocument import Styles, check_not_encrypted
@@ -16,6 +17,7 @@ def sheets(content: bytes) -> Iterator[StoredSheet]:
     with open_zip(content) as archive:
         check_not_encrypted(archive)
         styles, xml = Styles(part(archive, "styles.xml")), archive.read("content.xml")
+    behind = MAYBE_WHITE if b"conditional-format " in xml else WHITE  # A rule may shade any cell.
     events = streamed(xml, *_STYLE_GROUPS, "table", "table-column", "table-row", starts=True)
     for event, element in events:
         if event == "end" and name_of(element) in _STYLE_GROUPS:
@@ -24,13 +26,13 @@ def sheets(content: bytes) -> Iterator[StoredSheet]:
             event == "start" and name_of(element) == "table" and name_of(element.getparent()) == "spreadsheet"
         ):
             hidden = styles.properties("table", attribute(element, "style-name")).get("display") == "false"
-            table = _Table(styles)
+            table = _Table(styles, behind)
             yield StoredSheet(attribute(element, "name"), table.rows(events), hidden, table.hidden_columns)
 
 
 class _Table:
-    def __init__(self, styles: Styles) -> None:
-        self.styles = styles
+    def __init__(self, styles: Styles, behind: str) -> None:
+        self.styles, self.behind = styles, behind
         self.hidden_columns: set[int] = set()
         self.column_styles: list[str] = []
 
@@ -65,7 +67,9 @@ class _Table:
         return cells
 
     def cell(self, cell: Element, default_style: str) -> StoredCell:
-        look = self.styles.look("table-cell", attribute(cell, "style-name") or default_style, Look())
+        look = self.styles.look(
+            "table-cell", attribute(cell, "style-name") or default_style, Look(behind=self.behind)
+        )
         runs: list[Run] = []
         for paragraph in cell.iterchildren("{*}p", "{*}h"):
             runs += [Run("\n", look)] if runs else []

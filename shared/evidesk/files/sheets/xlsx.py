@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from evidesk.files.colours import MAYBE_WHITE, UNKNOWN, WHITE
 from evidesk.files.filetypes import open_zip
 from evidesk.files.office_xml import (
     Element,
@@ -58,9 +59,10 @@ class _Book:
         self.strings = strings
         codes = {f.get("numFmtId"): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/{*}numFmt")}
         looks = {str(index): _look(font) for index, font in enumerate(styles.iterfind("{*}fonts//{*}font"))}
+        fills = {str(index): _fill(fill) for index, fill in enumerate(styles.iterfind("{*}fills//{*}fill"))}
         self.styles = {
             str(index): CellStyle(
-                looks.get(style.get("fontId"), Look()),
+                looks.get(style.get("fontId"), Look())._replace(behind=fills.get(style.get("fillId"), "")),
                 codes.get(style.get("numFmtId")) or built_in_format(int(style.get("numFmtId", 0))),
                 from_1904,
             )
@@ -79,6 +81,18 @@ class _Book:
 
     def rows(self, xml: bytes, hidden_columns: set[int], warnings: set[str]) -> Iterator[StoredRow]:
         spans = _spans(xml)
+        # A table's style, a rule or a picture may colour cells that have no fill of their own.
+        ground = (
+            UNKNOWN
+            if re.search(rb"tablePart |picture ", xml)
+            else MAYBE_WHITE
+            if _RULE.search(xml)
+            else WHITE
+        )
+        styles = {
+            key: style if style.look.behind else style._replace(look=style.look._replace(behind=ground))
+            for key, style in self.styles.items()
+        }
         number = -1
         for _, element in streamed(xml, "col", "row"):
             hidden = is_true(element.get("hidden")) or float(element.get("ht", element.get("width", 1))) == 0
@@ -93,12 +107,16 @@ class _Book:
             for cell in element.iterchildren("{*}c"):
                 place = cell.get("r")
                 column = _column(place.rstrip("0123456789")) if place else column + 1
-                if len(cell) and (found := self.cell(cell, spans.get((number, column), (1, 1)), warnings)):
+                if len(cell) and (
+                    found := self.cell(cell, styles, spans.get((number, column), (1, 1)), warnings)
+                ):
                     cells[column] = found
             yield StoredRow(number, cells, hidden)
 
-    def cell(self, cell: Element, span: tuple[int, int], warnings: set[str]) -> StoredCell | None:
-        style = self.styles.get(cell.get("s", "0")) or CellStyle()
+    def cell(
+        self, cell: Element, styles: dict[str, CellStyle], span: tuple[int, int], warnings: set[str]
+    ) -> StoredCell | None:
+        style = styles.get(cell.get("s", "0")) or CellStyle()
         kind, stored = cell.get("t", "n"), cell.findtext("{*}v")
         text: RichText
         if (inline := cell.find("{*}is")) is not None:
@@ -117,7 +135,9 @@ class _Book:
             text = str(is_true(stored)).upper() if kind == "b" else _unescaped(stored)
         if isinstance(text, str):
             return style.cell(text, span)
-        runs: list[Run] = [(look or style.look).run(piece) for piece, look in text]
+        runs: list[Run] = [
+            (look or style.look)._replace(behind=style.look.behind).run(piece) for piece, look in text
+        ]
         return style.cell(runs, span)
 
 
@@ -153,7 +173,28 @@ def _look(font: Element) -> Look:
         struck=is_on(child_at(font, "strike")),
         raised=value_at(font, "vertAlign") == "superscript",
         font=value_at(font, "name") or value_at(font, "rFont"),
+        lowered=value_at(font, "vertAlign") == "subscript",
+        ink=_colour(child_at(font, "color")),
     )
+
+
+def _fill(fill: Element) -> str:
+    """Empty if there is none."""
+    pattern = child_at(fill, "patternFill")
+    kind = "gradient" if pattern is None else pattern.get("patternType", "none")
+    if kind == "solid":
+        return _colour(child_at(fill, "patternFill/fgColor")) or UNKNOWN
+    return "" if kind == "none" else UNKNOWN
+
+
+def _colour(colour: Element | None) -> str:
+    """A theme's or a palette's colour goes by its number, which is enough to tell that two are the same."""
+    if colour is None or is_true(colour.get("auto")):
+        return ""
+    tint = float(colour.get("tint", 0))
+    if not tint and (colour.get("theme") == "0" or colour.get("indexed") in ("1", "9")):
+        return WHITE
+    return colour.get("rgb")[-6:] if colour.get("rgb") and not tint else str(sorted(colour.items()))
 
 
 def _days(moment: str, from_1904: bool) -> float:

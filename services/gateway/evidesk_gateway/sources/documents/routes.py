@@ -4,7 +4,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from sqlalchemy import select
 
-from evidesk.errors import BadInputError, NotFoundError
+from evidesk.errors import NotFoundError
 from evidesk.sources import NewSource
 from evidesk.storage.tables import Document, Original
 from evidesk_gateway.core.access import document_access, membership, require_role
@@ -29,19 +29,16 @@ from evidesk_gateway.sources.documents.schemas import (
 from evidesk_gateway.sources.documents.text import compact_view, spelled_out
 from evidesk_gateway.sources.documents.uploads import (
     FORM_BODY,
-    read_files,
+    read_saved_copy,
 )
 
 router = APIRouter(tags=["documents"])
 
 
 async def _saved_copy(
-    request: Request, document_id: Id, _: Annotated[None, on_document("editor")]
-) -> NewSource:
-    first, *others = await read_files(request)
-    if others:
-        raise BadInputError("Send one file.")
-    return first
+    request: Request, document_id: Id, user: SignedIn, _: Annotated[None, on_document("editor")]
+) -> list[NewSource]:
+    return await read_saved_copy(request, user.id)
 
 
 @router.post("/topics/{topic_id}/documents", status_code=202, openapi_extra=BODY)
@@ -149,12 +146,14 @@ def list_labels_not_carried_over(document_id: Id, gateway: Gateway, user: Signed
     openapi_extra={"requestBody": {"required": True, "content": FORM_BODY}},
 )
 def replace_original(
-    document_id: Id, source: Annotated[NewSource, Depends(_saved_copy)], gateway: Gateway, user: SignedIn
+    document_id: Id, files: Annotated[list[NewSource], Depends(_saved_copy)], gateway: Gateway, user: SignedIn
 ) -> Summary:
     """Gives a failed document a saved copy to read. It keeps its URL."""
     with gateway.database.write() as session:
         member, document = document_access(session, user, document_id, "editor")
-        service.replace_original(session, document.source, user, source)
+        service.replace_original(session, document.source, user, files[0])
+        if attachments := files[1:]:
+            adding.add_documents(session, member.topic, user, attachments)
         return service.summaries(session, member, [document])[0]
 
 

@@ -17,6 +17,7 @@ from starlette.datastructures import UploadFile
 
 from evidesk.errors import BadInputError, TooLargeError
 from evidesk.files.effort import is_quick
+from evidesk.files.filetypes import FileType, file_type
 from evidesk.sources import MAX_FILE_BYTES, MAX_ITEMS, MAX_SENTENCES, MAX_UNPACKED_BYTES, Citation, NewSource
 from evidesk_gateway.sources.bundles import MAX_SECONDS, is_bundle, unpack
 from evidesk_gateway.sources.bundles.contents import TableReading
@@ -55,7 +56,25 @@ async def read_sources(request: Request, checker_id: int | None = None) -> list[
     """A checker's files are unpacked one upload at a time, so that nobody can hold every slot."""
     if not request.headers.get("content-type", "").lower().startswith("multipart/"):
         return [await to_thread.run_sync(_from_json, await request.body())]
-    files = await read_files(request)
+    return await _unpack_in_turn(await read_files(request), checker_id)
+
+
+async def read_saved_copy(request: Request, checker_id: int) -> list[NewSource]:
+    """One file, and after a mail its attachments."""
+    copy, *others = await read_files(request)
+    if others:
+        raise BadInputError("Send one file.")
+    try:
+        is_mail = await to_thread.run_sync(file_type, copy.content or b"", copy.name) in (
+            FileType.EML,
+            FileType.MSG,
+        )
+    except BadInputError:
+        return [copy]  # Reading it will give the cause.
+    return await _unpack_in_turn([copy], checker_id) if is_mail else [copy]
+
+
+async def _unpack_in_turn(files: list[NewSource], checker_id: int | None) -> list[NewSource]:
     async with _turns.setdefault(checker_id, Lock()):
         is_small = await to_thread.run_sync(_is_quick_to_unpack, files)
         return await to_thread.run_sync(_unpacked, files, limiter=_small_slots if is_small else _large_slots)
