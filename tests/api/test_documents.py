@@ -135,7 +135,7 @@ def test_a_refused_page_can_be_retried(checker, topic, site):
 
 
 def test_a_mail_given_as_a_saved_copy_brings_its_attachments(checker, topic):
-    [failed] = post(checker, topic, files={"file": ("empty.txt", b"")})
+    [failed] = post(checker, topic, files={"file": ("cut.pdf", b"%PDF-1.4 ")})
     mail = EmailMessage()
     mail["From"] = "a@example.org"
     mail.set_content("See the report.")
