@@ -5,12 +5,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evidesk.arrays import Arrays, Floats
+
+if TYPE_CHECKING:
+    from evidesk.models.stack import Stack
+
+OPEN = "open."
+"""The prefix of the weights that labels in open documents add."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +54,12 @@ class LabelledDocument:
     document: Document
     labels: Mapping[int, bool]
     finished: bool
+
+
+class Label(NamedTuple):
+    document: Document
+    sentence: int
+    evidence: bool
 
 
 class Scorer(Protocol):
@@ -101,3 +113,32 @@ class Model(ABC):
     @abstractmethod
     def scorer(self, claim: str, weights: Arrays) -> Scorer:
         """Empty weights give the model as it is before any label."""
+
+
+class IncrementalScorer(Scorer, Protocol):
+    """Scores in two steps, of which a label in an open document changes only the cheap one."""
+
+    def base_logits(self, stack: "Stack") -> Floats:
+        """A logit for each row, from the finished documents alone."""
+
+    def rescore(self, stack: "Stack", base_logits: Floats) -> Floats:
+        """A score for each row: the same that `score` gives."""
+
+
+class IncrementalModel(Model):
+    """Fits a base on the finished documents, and adds labels in open ones to it one at a time."""
+
+    @abstractmethod
+    def update(self, claim: str, weights: Arrays, labels: Iterable[Label]) -> Arrays:
+        """New weights that have learnt these labels too, in this order, at a fixed cost for each.
+
+        Several calls give what one would. To take a label back, start again from `base_weights`.
+        """
+
+    @abstractmethod
+    def scorer(self, claim: str, weights: Arrays) -> IncrementalScorer: ...
+
+
+def base_weights(weights: Arrays) -> Arrays:
+    """A version's weights without what `update` added."""
+    return {name: array for name, array in weights.items() if not name.startswith(OPEN)}

@@ -20,12 +20,15 @@ from evidesk.encoder import encoder_for
 from evidesk.errors import BadInputError, ConflictError
 from evidesk.models import load_model
 from evidesk.models.base import Document
+from evidesk.models.scout.learner.migration import migrated
 from evidesk.registry.downloads import base_folder
 from evidesk.settings import load_settings
 
 _MANIFEST = "version.json"
 _WEIGHTS = "weights.safetensors"
-FORMAT = 1
+# The bases of releases 0.1.0 and 0.2.0, whose versions neither carry nor name their parameters.
+_WITHOUT_PARAMETERS = ("scout-1@", "adaptive-1@")
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -72,11 +75,13 @@ class RegisteredVersion:
         self._model = load_model(manifest.model, self._settings, base if base.exists() else None)
         weights = folder / _WEIGHTS
         self._weights = unpack(weights.read_bytes()) if weights.exists() else {}
-        in_use = self._model.fingerprint()
-        if manifest.fingerprint and manifest.fingerprint != in_use:
-            raise ConflictError(
-                f"This version was trained with {manifest.fingerprint}, but here are {in_use}."
-            )
+        trained_with, in_use = manifest.fingerprint, self._model.fingerprint()
+        if trained_with.get("base", "").startswith(_WITHOUT_PARAMETERS):
+            # What it learnt from its checker now corrects today's prior.
+            self._weights = migrated(self._weights)
+            trained_with = trained_with | {"base": in_use["base"]}
+        if trained_with and trained_with != in_use:
+            raise ConflictError(f"This version was trained with {trained_with}, but here are {in_use}.")
 
     def predict(self, model_input: Any, params: dict[str, Any] | None = None) -> Floats:
         """Takes one document's sentences, or a table with `sentence` (and `block`, `document`, `claim`)."""

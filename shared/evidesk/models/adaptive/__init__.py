@@ -15,25 +15,24 @@ from safetensors.numpy import load_file
 from evidesk.arrays import Arrays, Floats
 from evidesk.encoder import CROSS_ENCODER, load_encoder
 from evidesk.models.adaptive.context import Signal
-from evidesk.models.adaptive.learner import learn
 from evidesk.models.adaptive.parameters import ADAPTER_FILES, PARAMETERS_FILE, SHIPPED, Parameters, View
 from evidesk.models.adaptive.parts import PartRead, is_whole
-from evidesk.models.adaptive.passages import find_passages
+from evidesk.models.adaptive.passages import find_passages, passage_numbers
 from evidesk.models.adaptive.prior import Passes, prior_signals
-from evidesk.models.adaptive.scorer import AdaptiveScorer
 from evidesk.models.adaptive.terms import hashed_phrases, words_of
-from evidesk.models.base import LabelledDocument, Model, Scorer
+from evidesk.models.base import IncrementalModel, Label, LabelledDocument
 from evidesk.models.files import digest_of
 from evidesk.settings import Settings
 
 if TYPE_CHECKING:
     from evidesk.models.adaptive.cross_encoder import CrossEncoder
+    from evidesk.models.scout.learner.version import Version
 
 # Raise this when a change to the code makes stored features or versions wrong.
-_FORMAT = 1
+_FORMAT = 2
 
 
-class Adaptive(Model):
+class Adaptive(IncrementalModel):
     def __init__(self, settings: Settings, folder: Path) -> None:
         self._settings = settings
         self._folder = folder
@@ -53,7 +52,8 @@ class Adaptive(Model):
         prior = (
             self._prior(self._passes(claim, sentences, vectors, blocks), words) if sentences else np.empty(0)
         )
-        return {"prior": np.array(prior, np.float32), **hashed_phrases(words)}
+        passages = passage_numbers(find_passages(sentences, blocks) if sentences else [])
+        return {"prior": np.array(prior, np.float32), "passages": passages, **hashed_phrases(words)}
 
     def prepare_part(
         self,
@@ -75,20 +75,32 @@ class Adaptive(Model):
         prior = self._prior(
             Passes(claim, claim_vector, sentences, vectors, passages, progress.heads()), words
         )
-        return progress.features(prior, vectors @ claim_vector) | hashed_phrases(words)
+        return (
+            progress.features(prior, vectors @ claim_vector)
+            | hashed_phrases(words)
+            | {"passages": passage_numbers(passages)}
+        )
 
     def needs(self, claim: str, sentences: Sequence[str]) -> list[str]:
         return [self._settings.encoder, CROSS_ENCODER]
 
     def fit(self, claim: str, readings: Sequence[LabelledDocument], seed: int = 0) -> Arrays:
-        return learn(readings, seed)
+        from evidesk.models.scout.learner.finished import fit_base
 
-    def scorer(self, claim: str, weights: Arrays) -> Scorer:
+        labels = (Label(r.document, *label) for r in readings if not r.finished for label in r.labels.items())
+        return self.update(claim, fit_base([r for r in readings if r.finished], seed), labels)
+
+    def update(self, claim: str, weights: Arrays, labels: Iterable[Label]) -> Arrays:
+        return self.scorer(claim, weights).updated(labels)
+
+    def scorer(self, claim: str, weights: Arrays) -> "Version":
+        from evidesk.models.scout.learner.version import Version
+
         fitted = self.parameters
         share = fitted.prior.specific_share(claim)
         threshold = share * fitted.specific_threshold + (1 - share) * fitted.broad_threshold
         # The personal weights were fitted on broad topics, whose prior is the weaker one.
-        return AdaptiveScorer(weights, fitted.personal, threshold, trust=1 - share / 2)
+        return Version(weights, fitted.personal, threshold, trust=1 - share / 2)
 
     def _passes(self, claim: str, sentences: Sequence[str], vectors: Floats, blocks: Sequence[int]) -> Passes:
         passages = find_passages(sentences, blocks)

@@ -30,3 +30,7 @@ def find_passages(sentences: Sequence[str], blocks: Sequence[int]) -> list[range
 def best_of_passage(signal: Signal, passages: Sequence[range]) -> Signal:
     best: NDArray[np.floating] = np.maximum.reduceat(signal, [passage.start for passage in passages])
     return np.repeat(best, [len(passage) for passage in passages])
+
+
+def passage_numbers(passages: Sequence[range]) -> NDArray[np.int32]:
+    return np.repeat(np.arange(len(passages), dtype=np.int32), [len(passage) for passage in passages])

@@ -14,21 +14,23 @@ from scipy.special import logit
 from evidesk.arrays import Arrays, Floats
 from evidesk.encoder import load_multilingual_encoder
 from evidesk.models.adaptive.parts import PartRead, is_whole
+from evidesk.models.adaptive.passages import passage_numbers
 from evidesk.models.adaptive.terms import hashed_phrases
-from evidesk.models.base import LabelledDocument, Model, Scorer
+from evidesk.models.base import IncrementalModel, Label, LabelledDocument, Model
 from evidesk.models.files import digest_of
+from evidesk.models.scout.learner.finished import fit_base
+from evidesk.models.scout.learner.version import Version
 from evidesk.models.scout.parameters import ADAPTER_FILES, PARAMETERS_FILE, SHIPPED, Parameters
 from evidesk.models.scout.prior import all_signals
 from evidesk.models.scout.readers import NETWORKS
 from evidesk.models.scout.reading import Networks, route_of
-from evidesk.models.scout.scorer import ScoutScorer, learn_version, passage_numbers
 from evidesk.settings import Settings
 
 # Raise this when a change to the code makes stored features or versions wrong.
-_FORMAT = 1
+_FORMAT = 2
 
 
-class Scout(Model):
+class Scout(IncrementalModel):
     def __init__(self, settings: Settings, folder: Path) -> None:
         self._settings = settings
         self._parameters = Parameters.model_validate_json((folder / PARAMETERS_FILE).read_bytes())
@@ -62,7 +64,11 @@ class Scout(Model):
         earlier: Arrays,
     ) -> Arrays:
         if not sentences or is_whole(earlier):
-            return earlier or {"prior": np.empty(0, np.float32), **hashed_phrases([])}
+            return earlier or {
+                "prior": np.empty(0, np.float32),
+                "passages": passage_numbers([]),
+                **hashed_phrases([]),
+            }
         route, progress = route_of(claim, sentences), PartRead(claim, sentences, part, earlier)
         reading = self._networks.read(route, progress, vectors, blocks)
         signals = all_signals(
@@ -79,11 +85,15 @@ class Scout(Model):
         }
 
     def fit(self, claim: str, readings: Sequence[LabelledDocument], seed: int = 0) -> Arrays:
-        return learn_version(readings, self._english.personal, self._trust(claim), seed)
+        labels = (Label(r.document, *label) for r in readings if not r.finished for label in r.labels.items())
+        return self.update(claim, fit_base([r for r in readings if r.finished], seed), labels)
 
-    def scorer(self, claim: str, weights: Arrays) -> Scorer:
+    def update(self, claim: str, weights: Arrays, labels: Iterable[Label]) -> Arrays:
+        return self.scorer(claim, weights).updated(labels)
+
+    def scorer(self, claim: str, weights: Arrays) -> Version:
         threshold = self._threshold(self._networks.share(claim))
-        return ScoutScorer(weights, self._english.personal, threshold, self._trust(claim))
+        return Version(weights, self._english.personal, threshold, self._trust(claim))
 
     def _threshold(self, share: float) -> float:
         return share * self._english.specific_threshold + (1 - share) * self._english.broad_threshold

@@ -1,0 +1,1 @@
+"""Learns where one checker departs from the prior, from cached arrays alone."""
