@@ -10,18 +10,18 @@ import pandas as pd
 import pytest
 
 from evidesk.errors import ConflictError
-from evidesk.jobs.queue import Kind
+from evidesk.jobs.queue import Kind, Queue
 from evidesk_cli.commands.backup import restore
+from evidesk_trainer.upkeep import retrain_outdated
 from tests.releases.record import HERE, LOGIN, SURFACE
 from tests.releases.surface import breaks, public_surface, shown_in
 from tests.support.documents import docx, lines, pdf
-from tests.support.stack import eventually
 from tests.support.system import CLAIM, REPORT, System
 
 # The transformers run in int8 or bfloat16, whose sums differ between processors.
 TOLERANCES = {"scout": 0.03, "adaptive": 0.03, "bert": 0.03, "bilstm-fine": 0.001}
 # These models have changed, so their versions are trained again from the labels.
-REMADE, OF_THE_VERSION = ("scout", "adaptive"), ("fingerprint", "version")
+REMADE, OF_THE_VERSION = ("scout", "adaptive"), ("fingerprint", "version", "revision", "trained_revision")
 
 
 @pytest.fixture(params=sorted(HERE.glob("*.tar.xz")), ids=lambda path: path.name)
@@ -49,13 +49,14 @@ def assert_holds(current, released, where, tolerance=0):
 def assert_same_answers(system, release):
     checker = system.client()
     checker.ok("POST", "/login", json=LOGIN)
+    retrain_outdated(system.database, system.models, Queue.TRAIN)
 
     def is_fresh(path):
         system.work(Kind.ENCODE, Kind.TRAIN)
         return not checker.read(path).get("stale")
 
     for path, released in json.loads((release / "answers.json").read_text()).items():
-        eventually(lambda path=path: is_fresh(path))
+        assert any(is_fresh(path) for _ in range(4)), (path, checker.read(path))
         if released.get("model") in REMADE:
             released = {key: value for key, value in released.items() if key not in OF_THE_VERSION}
         assert_holds(checker.read(path), released, path, TOLERANCES.get(released.get("model"), 0))
