@@ -42,6 +42,11 @@ class Reason:
     cell: int | None = None
     """The column, if that sentence is a row."""
 
+    @property
+    def is_difference(self) -> bool:
+        """False if it only says that the words were not found."""
+        return self.sentence is not None or self.kind == "arithmetic"
+
 
 @dataclass
 class Comparison:

@@ -1,0 +1,1 @@
+"""One module for each kind of comparison. Each reports to a `Case`."""

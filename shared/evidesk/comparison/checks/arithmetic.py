@@ -1,0 +1,241 @@
+"""Works out changes, shares, sums and ratios, from the statement's own figures or the source's."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from evidesk.comparison.case import Case
+from evidesk.comparison.checks.agreement import Fit, fit_value
+from evidesk.comparison.figures import Figure
+from evidesk.comparison.parsed import Parsed
+from evidesk.comparison.units import convert, dimension
+from evidesk.comparison.words import Marker, Span
+
+
+@dataclass(frozen=True)
+class Operand:
+    figure: Figure
+    written: str
+
+
+@dataclass(frozen=True)
+class Result:
+    value: float
+    error: float
+    """How far the rounding of the operands could move it."""
+    line: str
+
+    def bears_out(self, figure: Figure) -> bool:
+        return fit_value(figure, self.value, self.error) >= Fit.ROUNDED
+
+
+def results(case: Case, claimed: Figure, one: Operand, other: Operand) -> list[Result]:
+    """Gives what a figure could be if it was worked out from two others, the likeliest reading first.
+
+    The figure's unit and the words around it say which operations are meant.
+    """
+    a, b = one.figure, other.figure
+    if a.unit != b.unit or not a.value or not b.value or a.is_ordinal or b.is_ordinal or claimed.is_ordinal:
+        return []
+    text, pair = case.text, f"{one.written} to {other.written}"
+    low, high = sorted((one, other), key=lambda each: each.figure.value)
+    small, large = low.figure.value, high.figure.value
+    error = _error(a) + _error(b)
+    relative = _error(a) / a.value + _error(b) / b.value
+    way = "rise" if b.value > a.value else "fall"
+    is_change = bool(
+        _near(text, claimed, _directions(text), 5) or _near(text, claimed, text.markers("gap"), 2)
+    )
+    is_sum = bool(_near(text, claimed, text.markers("sum"), 6))
+    found = []
+    if claimed.unit == "times":
+        ratio = small / large if claimed.value < 1 else large / small
+        found.append(
+            Result(ratio, ratio * relative, f"{high.written} is {_shown(large / small)} times {low.written}")
+        )
+    elif claimed.unit == "percent":
+        if is_change:
+            change = abs(b.value - a.value) / a.value * 100
+            found.append(
+                Result(change, 100 * b.value / a.value * relative, f"{pair} is a {way} of {_shown(change)}%")
+            )
+        if a.unit != "percent" and not _near(text, claimed, _directions(text), 2):
+            share = small / large * 100
+            found.append(
+                Result(share, share * relative, f"{low.written} of {high.written} is {_shown(share)}%")
+            )
+    if claimed.unit == "point" and a.unit == "percent":
+        found.append(Result(large - small, error, f"{pair} is a {way} of {_shown(large - small)} points"))
+    elif (
+        claimed.unit != "times"
+        and (size := convert(1, a.unit, claimed.unit))
+        and (a.unit or dimension(claimed.unit) != "share")
+    ):
+        if is_sum:
+            total = (small + large) * size
+            found.append(
+                Result(total, error * size, f"{one.written} and {other.written} make {_shown(total)}")
+            )
+        if is_change and claimed.unit != "percent":
+            gap = (large - small) * size
+            found.append(
+                Result(gap, error * size, f"{one.written} and {other.written} differ by {_shown(gap)}")
+            )
+    return found
+
+
+def check_within(case: Case) -> set[Figure]:
+    """Checks the statement against itself, and gives the figures that this settles."""
+    text, settled = case.text, set()
+    figures = [figure for figure in text.figures if not figure.is_weak and not figure.is_ordinal]
+    pairs = list(related_pairs(text))
+    for one, other, is_change in pairs if len(pairs) == 1 else ():
+        a, b = one.figure, other.figure
+        rest = [each for each in figures if each not in (a, b) and each.bound != "vague"]
+        worked = {each: found for each in rest if (found := results(case, each, one, other))}
+        right = {each for each, found in worked.items() if any(result.bears_out(each) for result in found)}
+        settled |= right
+        wrong = [each for each in worked if _belongs_to(text, each, a, b, is_change=is_change)]
+        if not right and len(wrong) == 1 and not _is_stated(case, wrong[0], a, b):
+            _report(case, wrong[0], _line(wrong[0], worked[wrong[0]][0], one, other))
+            settled.add(wrong[0])
+        if is_change:
+            _check_direction(case, one, other)
+    settled |= _check_sum(case, figures)
+    if settled and "arithmetic_differs" not in case.signals:
+        case.signal("arithmetic_agrees")
+    return settled
+
+
+def related_pairs(text: Parsed) -> Iterator[tuple[Operand, Operand, bool]]:
+    """Gives each "from A to B", old value first, with True, and each "A of B" with False."""
+    figures = [figure for figure in text.figures if not figure.is_ordinal and figure.bound != "vague"]
+    for a, b in pairwise(figures):
+        if a.unit != b.unit or b.first - a.last > 7:
+            continue
+        one, other = Operand(a, text.written(a)), Operand(b, text.written(b))
+        if _follows(text, "from", a) and _follows(text, "to", b):
+            yield one, other, True
+        elif _follows(text, "from", b) and not _follows(text, "from", a):
+            yield other, one, True
+        elif (
+            _follows(text, "of", b)
+            and b.first - a.last <= 4
+            and a.value < b.value
+            and not a.unit == "percent"
+            and not a.is_weak
+        ):
+            yield one, other, False
+
+
+def _follows(text: Parsed, kind: str, figure: Figure) -> bool:
+    """Steps over "the" and "nearly"."""
+    at = figure.first
+    for skipped in (figure.bound or "", "article", "pronoun"):
+        at = marker.first if (marker := text.ending(skipped, at)) else at
+    return text.ending(kind, at) is not None or bool(
+        kind == "to" and figure.bound and text.ending(kind, figure.first)
+    )
+
+
+def _belongs_to(text: Parsed, figure: Figure, a: Figure, b: Figure, *, is_change: bool) -> bool:
+    """Tells whether a third figure is given as the result of the pair."""
+    first, last = min(a.first, b.first), max(a.last, b.last)
+    between = Span(last, figure.first) if figure.first >= last else Span(figure.last, first)
+    if len(text.stems_in(between)) > 2 or any(
+        text.starting("joiner", at) for at in range(between.first, between.last)
+    ):
+        return False
+    if is_change:
+        return figure.unit == "times" or bool(_near(text, figure, _directions(text), 3))
+    return figure.unit == "percent" and not _near(text, figure, _directions(text), 3)
+
+
+def _is_stated(case: Case, *figures: Figure) -> bool:
+    """A source that gives all the figures in one sentence may have worked them out on another basis."""
+    values = {figure.value for figure in figures}
+    return (
+        any(values <= {each.value for each in case.pile.parsed(at).figures} for at in case.prose)
+        and figures[1].unit != "percent"
+    )
+
+
+def _line(claimed: Figure, result: Result, one: Operand, other: Operand) -> str:
+    gap = abs(one.figure.value - other.figure.value)
+    if claimed.unit == one.figure.unit == "percent" and fit_value(claimed, gap):
+        return (
+            f"{one.written} to {other.written} is {_shown(gap)} percentage points, or {_shown(result.value)}%"
+        )
+    return result.line
+
+
+def _check_direction(case: Case, one: Operand, other: Operand) -> None:
+    a, b, text = one.figure, other.figure, case.text
+    pair = Span(min(a.first, b.first), max(a.last, b.last))
+    ways = _near(text, pair, _directions(text), 4)
+    rises = b.value > a.value
+    is_range = a.noun is not None and a.noun == b.noun and not _near(text, pair, ways, 2)
+    if a.value != b.value and ways and not is_range and all((way.value[0] == "+") != rises for way in ways):
+        _report(case, ways[0], f"{one.written} to {other.written} is a {'rise' if rises else 'fall'}")
+
+
+def _check_sum(case: Case, figures: Sequence[Figure]) -> set[Figure]:
+    text = case.text
+    for total in figures:
+        parts = [each for each in figures if each != total and each.unit == total.unit]
+        if len(parts) < 2 or total.value <= max(part.value for part in parts):
+            continue
+        if not _near(text, total, text.markers("sum"), 3) or total.unit == "percent":
+            continue
+        value = sum(part.value for part in parts)
+        written = " and ".join(text.written(part) for part in parts)
+        result = Result(value, sum(map(_error, parts)), f"{written} make {_shown(value)}")
+        if result.bears_out(total):
+            return {total}
+        # A total that comes first may be followed by only some of its parts.
+        is_stated = any(
+            each.value == total.value for at in case.nearby for each in case.pile.parsed(at).figures
+        )
+        if total.first > parts[-1].first and not is_stated:
+            _report(case, total, result.line)
+            return {total}
+    return set()
+
+
+def _report(case: Case, span: Span, line: str) -> None:
+    case.signal("arithmetic_differs")
+    case.remark("arithmetic", span, line)
+
+
+def _directions(text: Parsed) -> list[Marker]:
+    return [marker for marker in text.markers("side") if marker.value[1:] in ("change", "amount")]
+
+
+def _near(text: Parsed, span: Span, markers: Sequence[Marker], reach: int) -> list[Marker]:
+    """Leaves out the "more than" of "more than 20", which compares nothing."""
+    bounds = text.markers("over", "under")
+    return [
+        marker
+        for marker in markers
+        if max(marker.first - span.last, span.first - marker.last) < reach
+        and not any(
+            bound.overlaps(marker)
+            and bound.last - bound.first > 1
+            and bound.last in (span.first, span.first - 1)
+            for bound in bounds
+        )
+    ]
+
+
+def _error(figure: Figure) -> float:
+    """A plain count is exact."""
+    if figure.bound:
+        return max(figure.slack, figure.value / 20)
+    return figure.slack if figure.scale > 1 or figure.step < 1 else 0
+
+
+def _shown(value: float) -> str:
+    if value >= 1e6 and value % 1e4 < 1e-3:
+        size, name = (1e9, "billion") if value >= 1e9 else (1e6, "million")
+        return f"{round(value / size, 5):,g} {name}"
+    return f"{value:,.{0 if value >= 1000 else 1 if value >= 1 else 2}f}".removesuffix(".0")

@@ -1,0 +1,211 @@
+"""Looks for each of a statement's figures in the passage, and failing that, for the one in its place."""
+
+import math
+from dataclasses import dataclass
+from itertools import combinations
+
+from evidesk.comparison.case import Case
+from evidesk.comparison.checks import arithmetic, tables
+from evidesk.comparison.checks.agreement import Fit, are_alike, fit, fit_value
+from evidesk.comparison.checks.arithmetic import Operand
+from evidesk.comparison.figures import Figure
+from evidesk.comparison.units import convert, dimension
+
+_MOST_OPERANDS = 10
+_SAME_PLACE = 1.0
+
+
+@dataclass(frozen=True)
+class Found:
+    at: int
+    figure: Figure
+    score: float
+    """How surely it speaks of the same thing as the statement's figure."""
+
+
+def check_figures(case: Case) -> None:
+    lookups = tables.lookups(case)
+    for lookup in lookups:
+        tables.check_words_in_cells(case, lookup)
+    settled = arithmetic.check_within(case)
+    figures = [figure for figure in case.text.figures if figure not in settled]
+    count = sum(not figure.is_weak for figure in figures)
+    for figure in figures:
+        if figure.is_weak:
+            _check_weak(case, figure)
+        elif _agrees(case, figure, lookups):
+            case.tally("figure_agrees", count)
+
+
+def _agrees(case: Case, figure: Figure, lookups: list[tables.Lookup]) -> bool:
+    matches = [
+        each for each in _in_prose(case, figure, case.nearby) if fit(figure, each.figure) >= Fit.ROUNDED
+    ]
+    rival = max(_rivals(case, figure), key=lambda each: each.score, default=None)
+    if any(tables.agrees_with_table(case, lookup, figure) for lookup in lookups):
+        return True
+    leads_with_row = bool(case.passage) and case.passage[0] not in case.prose
+    matches = matches or _elsewhere(case, figure)
+    best = max((each.score for each in matches), default=None)
+    if best is not None and not (leads_with_row and best < _SAME_PLACE):
+        # The figure is there, but for something else.
+        if rival and rival.score >= max(best + 0.9, 1.8) and not fit(figure, rival.figure):
+            _report(case, figure, rival, "figure_misplaced")
+            return False
+        return True
+    if (not rival or rival.score < 2.5) and _is_worked_out(case, figure):
+        case.signal("arithmetic_agrees")
+        return True
+    if (leads_with_row or not rival or rival.score < _SAME_PLACE) and any(
+        tables.differs_from_table(case, lookup, figure) for lookup in lookups
+    ):
+        return False
+    if rival and fit(figure, rival.figure):
+        case.signal("figure_loose")
+    elif rival and rival.score >= _SAME_PLACE:
+        _report(case, figure, rival)
+    elif best is not None or any(fit(figure, each) for text in case.headings for each in text.numbers):
+        return True
+    elif not _is_miscalculated(case, figure):
+        case.signal("figure_missing")
+        if figure.bound != "vague" and not case.is_marked(figure):
+            case.remark("figure", figure, f"The passage doesn't have {case.text.written(figure)}")
+    return False
+
+
+def _score(case: Case, figure: Figure, at: int, other: Figure) -> float:
+    same_noun = figure.noun is not None and figure.noun == other.noun
+    other_noun = figure.noun and other.noun and not same_noun and not figure.unit
+    same_unit = figure.unit is not None and are_alike(figure, other)
+    place = case.affinity(figure, at, other) + case.closeness(at, figure)
+    return place + 0.4 * same_noun + 0.3 * same_unit - 0.4 * bool(other_noun)
+
+
+def _in_prose(case: Case, figure: Figure, sentences: list[int]) -> list[Found]:
+    """A row's cells that hold only a number are left to the table's check."""
+    found = []
+    for at in sentences:
+        text, is_row = case.pile.parsed(at), bool(case.pile.sentences[at].columns)
+        for other in text.numbers:
+            is_cell = is_row and "\t" in text.gap(other.first) and not text.joined(other.last)
+            if not is_cell and (other in text.figures or other.value == figure.value >= 1000):
+                found.append(Found(at, other, _score(case, figure, at, other)))
+    return found
+
+
+def _rivals(case: Case, figure: Figure) -> list[Found]:
+    """Gives the passage's figures that could stand in this one's place, and that no other accounts for."""
+    rivals = []
+    others = [each for each in case.text.numbers if each != figure]
+    for each in _in_prose(case, figure, case.passage):
+        other = each.figure
+        same_digits = math.isclose(other.value / other.scale, figure.value / figure.scale) or math.isclose(
+            other.value, figure.value
+        )
+        same_digits = same_digits and figure.unit is not None and other.unit is not None
+        same_noun = figure.noun is not None and figure.noun == other.noun
+        is_comparable = (
+            are_alike(figure, other) or same_digits or (same_noun and figure.is_ordinal == other.is_ordinal)
+        )
+        if not is_comparable or (other.is_weak and not same_noun) or fit(figure, other) >= Fit.ROUNDED:
+            continue
+        if any(
+            fit(ours, other) >= Fit.ROUNDED and _score(case, ours, each.at, other) >= each.score - 0.5
+            for ours in others
+        ):
+            continue
+        # Nobody can tell from the text whether dollars were converted rightly into euros.
+        if dimension(figure.unit) == "money" and figure.unit != other.unit and not same_digits:
+            continue
+        rivals.append(Found(each.at, other, each.score + 0.7 * (same_digits or _is_slip(figure, other))))
+    return rivals
+
+
+def _is_slip(figure: Figure, other: Figure) -> bool:
+    """Tells whether the digits are the same, in another order or with more zeros."""
+    ours, theirs = (sorted(f"{each.value:f}".replace(".", "").replace("0", "")) for each in (figure, other))
+    return ours == theirs and len(ours) > 1
+
+
+def _elsewhere(case: Case, figure: Figure) -> list[Found]:
+    """The passage may have missed the sentence that has the figure."""
+    keys = [key for key in case.text.keys[figure.first : figure.last] if key[:1].isdecimal()] or [
+        case.text.keys[figure.first]
+    ]
+    places = [at for at in case.pile.holding(keys[0])[:20] if not case.pile.sentences[at].columns]
+    found = _in_prose(case, figure, places)
+    return [each for each in found if fit(figure, each.figure) == Fit.EXACT and each.score >= _SAME_PLACE]
+
+
+def _check_weak(case: Case, figure: Figure) -> None:
+    """ "One" and "first" differ only from a figure that counts the same thing in the same place."""
+    if figure.noun is None or any(fit(figure, each.figure) for each in _in_prose(case, figure, case.nearby)):
+        return
+    for rival in _rivals(case, figure):
+        if rival.figure.noun == figure.noun and rival.score >= 2.5:
+            _report(case, figure, rival)
+
+
+def _is_worked_out(case: Case, figure: Figure) -> bool:
+    """Tries pairs of the passage's figures, and the time between its years."""
+    texts = [(at, case.pile.parsed(at)) for at in case.passage[:3]]
+    operands = [
+        (at, Operand(each, text.written(each)))
+        for at, text in texts
+        if at in case.prose
+        for each in text.figures
+        if not each.is_weak
+    ]
+    for (at, one), (other_at, other) in combinations(operands[:_MOST_OPERANDS], 2):
+        # Among many pairs, some would fit by chance.
+        if at == other_at or one.figure.unit or one.figure.noun == other.figure.noun or len(operands) <= 4:
+            worked = (
+                *arithmetic.results(case, figure, one, other),
+                *arithmetic.results(case, figure, other, one)[: _is_reversed(case, at, one)],
+            )
+            if any(result.bears_out(figure) for result in worked):
+                return True
+    size = convert(1, "duration-year", figure.unit) if figure.unit else None
+    if size is None and not (figure.unit is None and case.text.ending("gap", figure.first)):
+        return False
+    dated = (case.text, *case.headings, *(case.pile.parsed(at) for at in case.nearby))
+    years = list({date.year: None for text in dated for date in text.dates if date.year})[:_MOST_OPERANDS]
+    spans = (abs(one - other) for one, other in combinations(years, 2))
+    return any(
+        fit_value(figure, span * (size or 1), 0.5 * (size or 1) + 0.01) >= Fit.ROUNDED
+        for span in spans
+        if span > 1
+    )
+
+
+def _is_reversed(case: Case, at: int, first: Operand) -> bool:
+    """Tells whether the first of two figures may be the newer: always, but in "from A to B"."""
+    pairs = arithmetic.related_pairs(case.pile.parsed(at))
+    return not any(old.figure == first.figure and is_change for old, _, is_change in pairs)
+
+
+def _is_miscalculated(case: Case, figure: Figure) -> bool:
+    """Reports the right result where the closest sentence has one pair that the figure could come from."""
+    for at in case.prose[:1]:
+        pairs = list(arithmetic.related_pairs(case.pile.parsed(at)))
+        if len(pairs) == 1 and case.closeness(at, figure) >= 0.4:
+            one, other, _ = pairs[0]
+            if worked := arithmetic.results(case, figure, one, other):
+                case.differs("arithmetic", figure, worked[0].line, at, other.figure)
+                return True
+    return False
+
+
+def _report(case: Case, figure: Figure, rival: Found, signal: str = "") -> None:
+    source, other = case.pile.parsed(rival.at), rival.figure
+    if (
+        not signal
+        and rival.score < 2.5
+        and any(other in (one.figure, two.figure) for one, two, _ in arithmetic.related_pairs(source))
+        and _is_miscalculated(case, figure)
+    ):
+        return
+    bound = source.ending(other.bound, other.first) if other.bound else None
+    words = f"{source.written(bound).lower()} {source.written(other)}" if bound else source.written(other)
+    case.signal("figure_rival", rival.score / 4)
+    case.differs("figure", figure, f"The source has {words}", rival.at, other, signal)

@@ -1,0 +1,234 @@
+"""Notices a statement that is surer than its source, or that turns it round."""
+
+from evidesk.comparison.case import Case
+from evidesk.comparison.parsed import Parsed
+from evidesk.comparison.words import Marker, Span
+
+_CLOSE = 0.4
+
+
+def check_strength(case: Case) -> None:
+    """Compares each fact with the sentence that has most of its words."""
+    for fact in case.facts:
+        stems = set(case.text.stems_in(fact))
+        shares = {at: len(stems & case.pile.parsed(at).stems) / max(len(stems), 1) for at in case.prose}
+        best = max(shares.values(), default=0)
+        if best < 0.25:
+            continue
+        at = max(shares, key=shares.__getitem__)
+        others = [case.pile.parsed(each) for each in shares if each != at and shares[each] >= 0.8 * best]
+        pair = _Pair(case, fact, at, best, others)
+        pair.check_hedges()
+        pair.check_cause()
+        pair.check_quantifiers()
+        if not pair.check_negations():
+            pair.check_opposites()
+
+
+def _scope(text: Parsed, marker: Span, size: int) -> list[int]:
+    """Gives the first content words after a marker in its clause, or else the last one before it."""
+    clause = text.words[marker.first].clause
+    found = []
+    for at in range(marker.last, min(marker.last + 8, len(text.words))):
+        if text.words[at].clause != clause or text.starting("joiner", at):
+            break
+        if text.words[at].is_content:
+            found.append(at)
+    before = range(marker.first - 1, max(marker.first - 5, -1), -1)
+    return (
+        found[:size]
+        or [at for at in before if text.words[at].is_content and text.words[at].clause == clause][:1]
+    )
+
+
+def _hedges(text: Parsed) -> list[Marker]:
+    """ "May" and "Hope" with a capital are names, and after "the", "plan" is a thing."""
+    return [
+        hedge
+        for hedge in text.markers("hedge")
+        if (hedge.first == 0 or text.words[hedge.first].text.islower())
+        and not text.ending("article", hedge.first)
+    ]
+
+
+def _denials(text: Parsed) -> list[Marker]:
+    return [*text.negations, *text.markers("refusal")]
+
+
+class _Pair:
+    def __init__(self, case: Case, fact: Span, at: int, closeness: float, others: list[Parsed]) -> None:
+        self.case, self.fact, self.at, self.closeness, self.others = case, fact, at, closeness, others
+        self.text, self.source = case.text, case.pile.parsed(at)
+
+    def _ours(self, *kinds: str) -> list[Marker]:
+        return [marker for marker in self.text.markers(*kinds) if marker.overlaps(self.fact)]
+
+    def _twin(self, stem: str) -> int | None:
+        return next(
+            (at for at in range(self.fact.first, self.fact.last) if self.text.words[at].stem == stem), None
+        )
+
+    def _report(self, ours: Span, theirs: Span, signal: str) -> None:
+        line = f"The source has “{self.source.written(theirs)}”"
+        self.case.differs("strength", ours, line, self.at, theirs, signal)
+
+    def check_hedges(self) -> None:
+        certain = self._ours("certain")
+        # A hedge before "and" may cover what follows it.
+        if any(marker.first < self.fact.last for marker in self.text.markers("hedge")):
+            return
+        if not certain and self.text.markers("soft"):
+            return
+        for hedge in _hedges(self.source):
+            scope = _scope(self.source, hedge, 3)
+            twins = [at for each in scope if (at := self._twin(self.source.words[each].stem)) is not None]
+            if not twins or scope[0] < hedge.first and not certain:
+                continue
+            is_same_claim = (
+                len(twins) == len(scope) or self._twin(self.source.words[scope[0]].stem) is not None
+            )
+            if not is_same_claim or any(not _hedges(other) for other in self.others):
+                continue
+            self.case.signal("hedge_dropped", self.closeness)
+            will = [marker for marker in certain if 0 <= min(twins) - marker.first <= 5]
+            is_sure_too = any(
+                0 < hedge.first - marker.first <= 4 for marker in self.source.markers("certain")
+            )
+            if (will and not is_sure_too) or (self.closeness >= 0.6 and len(twins) >= 2):
+                ours = will[-1] if will else Span(min(twins), min(twins) + 1)
+                self._report(
+                    ours, Span(min(hedge.first, scope[0]), max(scope[0] + 1, hedge.last)), "hedge_differs"
+                )
+
+    def check_cause(self) -> None:
+        causes, links = self._ours("cause"), self.source.markers("association")
+        if not causes or self.text.markers("association"):
+            return
+        if any(text.markers("cause") for text in self.others) or any(
+            not any(0 <= cause.first - link.last <= 3 for link in links)
+            and not _is_denied(self.source, cause)
+            for cause in self.source.markers("cause")
+        ):
+            return
+        self.case.signal("cause_added", self.closeness)
+        if links and self.closeness >= _CLOSE:
+            self._report(causes[0], links[0], "cause_differs")
+
+    def check_quantifiers(self) -> None:
+        for ours in self._ours("all"):
+            if any(map(ours.overlaps, self.text.markers("part"))) or self.text.ending("negation", ours.first):
+                continue
+            noun = self.text.stems_in(Span(ours.last, ours.last + 3))[:1]
+            same = [
+                marker
+                for marker in self.source.markers("part", "all")
+                if noun and self.source.stems_in(Span(marker.last, marker.last + 3))[:1] == noun
+            ]
+            parts = self.source.markers("part")
+            if same and all(any(map(marker.overlaps, parts)) for marker in same):
+                self._report(ours, same[0], "quantifier_differs")
+
+    def check_negations(self) -> bool:
+        """Tells whether only one of the two denies something."""
+        ours = [marker for marker in self.text.negations if marker.overlaps(self.fact)]
+        theirs = self.source.negations
+        if self.text.lexicon is not self.source.lexicon or bool(ours) == bool(theirs):
+            return False
+        if any(bool(other.negations) == bool(ours) for other in self.others):
+            return False
+        denier, plain = (self.text, self.source) if ours else (self.source, self.text)
+        for marker in ours or theirs:
+            scope = _scope(denier, marker, 2)
+            twins = [
+                (each, at)
+                for each in scope
+                for at, word in enumerate(plain.words)
+                if word.stem == denier.words[each].stem
+            ]
+            if not twins:
+                continue
+            word, twin = twins[0]
+            if any(-8 <= denial.first - twin <= 3 for denial in _denials(plain)):
+                continue
+            self.case.signal("negation_near", self.closeness)
+            is_turned = any(
+                _is_opposite(a, b) for a in self._ours("side") for b in self.source.markers("side")
+            )
+            if self.closeness < 0.5 or is_turned or (word != scope[0] and self.closeness < 0.75):
+                return True
+            if ours:
+                line = f"The source has no “{denier.written(marker)}” here"
+                self.case.differs("negation", marker, line, self.at, Span(twin, twin + 1))
+            else:
+                denied = Span(min(marker.first, word), max(marker.last, word + 1))
+                line = f"The source has “{denier.written(denied)}”"
+                self.case.differs("negation", Span(twin, twin + 1), line, self.at, marker)
+            return True
+        return False
+
+    def check_opposites(self) -> None:
+        for ours in _sides(self.text):
+            if not ours.overlaps(self.fact):
+                continue
+            theirs = [(self.case.affinity(ours, self.at, each), each) for each in _sides(self.source)]
+            same = max((score for score, each in theirs if each.value == ours.value), default=None)
+            opposite = [
+                (score, each)
+                for score, each in theirs
+                if _is_opposite(ours, each) and not self._is_claimed(ours, each)
+            ]
+            score, rival = max(opposite, key=lambda each: each[0], default=(0.0, None))
+            if same is not None and score < same + 0.8:
+                self.case.signal("direction_agrees")
+            elif rival and not any(
+                each.value == ours.value for other in self.others for each in _sides(other)
+            ):
+                self.case.signal("direction_near", score / 3)
+                if score + self.closeness >= (
+                    1.1 if ours.value[1:] == "change" else 1.8
+                ) and not self._is_converse(ours, rival):
+                    self._report(ours, rival, "direction_differs")
+
+    def _is_claimed(self, ours: Marker, theirs: Marker) -> bool:
+        """Tells whether another word of the statement stands for that one of the source."""
+        score = self.case.affinity(ours, self.at, theirs)
+        return any(
+            each.value == theirs.value and self.case.affinity(each, self.at, theirs) >= score - 0.3
+            for each in _sides(self.text)
+        )
+
+    def _is_converse(self, ours: Marker, theirs: Marker) -> bool:
+        """ "A lost to B" is "B won against A": what stood before the word now stands after it."""
+        (a, b), (c, d) = (
+            (set(text.stems_in(Span(at.first - 8, at.first))), set(text.stems_in(Span(at.last, at.last + 8))))
+            for text, at in ((self.text, ours), (self.source, theirs))
+        )
+        return ours.value[1:] != "change" and len(a & d) + len(b & c) >= len(a & c) + len(b & d)
+
+
+def _is_denied(text: Parsed, marker: Marker) -> bool:
+    return any(0 < marker.first - each.first <= 6 for each in text.negations)
+
+
+def _sides(text: Parsed) -> list[Marker]:
+    """Leaves out the "up" of "up to 20", the "more" of "more than 20", and the "North" of a name."""
+    taken = {
+        at
+        for span in (*text.markers("over", "under"), *text.names)
+        for at in range(span.first, span.last)
+        if span.last - span.first > 1
+    }
+    return [side for side in text.markers("side") if side.first not in taken and not _is_particle(text, side)]
+
+
+def _is_particle(text: Parsed, side: Marker) -> bool:
+    """ "Up" gives a direction before a figure or "from", but not in "set up"."""
+    if side.value[1:] != "change" or text.words[side.first].is_content:
+        return False
+    return not text.starting("from", side.last) and not any(
+        -2 <= each.first - side.last <= 2 for each in text.figures
+    )
+
+
+def _is_opposite(one: Marker, other: Marker) -> bool:
+    return one.value[1:] == other.value[1:] and one.value != other.value

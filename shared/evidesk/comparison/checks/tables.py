@@ -1,0 +1,234 @@
+"""Compares a statement's figures and names with the cells of the rows and columns that it names."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from evidesk.comparison.case import Case
+from evidesk.comparison.checks.agreement import Fit, fit
+from evidesk.comparison.checks.arithmetic import Operand, Result, results
+from evidesk.comparison.figures import Figure
+from evidesk.comparison.lexicon import keys_of
+from evidesk.comparison.tables import Cell, Table
+from evidesk.comparison.units import dimension
+from evidesk.comparison.words import Words
+
+_MOST_ROWS = 12
+
+
+class Lookup:
+    """The part of one table that a statement is about."""
+
+    def __init__(self, case: Case, table: Table) -> None:
+        self.case, self.table, text = case, table, case.text
+        self.named = table.columns_named(text)
+        own = table.rows_named(text)
+        self.is_named = bool(own)
+        earlier = (rows for each in reversed(case.leaned_on) if (rows := table.rows_named(each)))
+        is_whole = bool(text.markers("whole"))
+        rows = own or (table.totals if is_whole else []) or next(earlier, []) or table.totals
+        # "Texas had a tenth of the total" needs both rows.
+        self.rows = self._of_the_year(rows)[:_MOST_ROWS]
+        self.cells = [cell for row in self.rows for cell in table.cells(row)]
+
+    def _of_the_year(self, rows: list[int]) -> list[int]:
+        """Narrows to the years that the statement gives, unless it has figures for other years too."""
+        text = self.case.text
+        years = {str(date.year) for date in text.dates if date.year}
+        dated = [row for row in rows if years & set(self.table.labels(row)[1:])]
+        if not dated:
+            return rows
+        undated = [row for row in rows if not self.table.labels(row)[-1].isdecimal()]
+        is_alone = len(text.figures) <= len(years) and not text.markers("side")
+        return list(dict.fromkeys([*dated, *undated, *(() if is_alone else rows)]))
+
+    def fitting(self, figure: Figure) -> list[Cell]:
+        return [
+            cell
+            for cell in self.cells
+            if cell.figure and fit(figure, self._read_as(figure, cell.figure)) >= Fit.ROUNDED
+        ]
+
+    def _read_as(self, claimed: Figure, found: Figure) -> Figure:
+        """A table may leave "percent" to its title."""
+        is_unmarked = claimed.unit == "percent" and not any(
+            cell.figure and cell.figure.unit == "percent" for cell in self.cells
+        )
+        return (
+            replace(found, unit="percent")
+            if is_unmarked and found.unit is None and found.value <= 100
+            else found
+        )
+
+    def expected(self, figure: Figure | None) -> list[Cell]:
+        """Gives the cells of the column that is named best, among those that could hold the figure."""
+        cells = [
+            cell
+            for cell in self.cells
+            if cell.figure and (figure is None or self._could_hold(figure, cell.figure))
+        ]
+        named = self.table.columns_named(self.case.text, figure)
+        columns = sorted({cell.column for cell in cells})
+        best = max(columns, key=lambda at: (len(named[at]), -len(self.table.header_stems[at])), default=None)
+        if best is None or (not named[best] and len(columns) > 1):
+            return []
+        return [cell for cell in cells if cell.column == best]
+
+    def _could_hold(self, claimed: Figure, found: Figure) -> bool:
+        unit = self._read_as(claimed, found).unit
+        return dimension(unit) == dimension(claimed.unit) or (
+            unit is None and dimension(claimed.unit) not in ("share", "times")
+        )
+
+    def relevance(self, row: int) -> float:
+        """Above 1 where the statement names the row and either a column or one of its figures."""
+        title = {word.stem for word in Words(self.table.title, self.table.language).words if word.is_content}
+        topic = min(max(map(len, self.named), default=0), 2) * 0.4 + 0.2 * min(
+            len(title & self.case.text.stems), 2
+        )
+        figures = [figure for figure in self.case.text.figures if not figure.is_weak]
+        hits = sum(
+            0.8 if figure.value >= 20 * figure.step else 0.3
+            for figure in figures
+            if any(cell.row == row for cell in self.fitting(figure))
+        )
+        return (
+            0.7 * self.is_named
+            + topic * (1 if figures or self.is_named and len(self.case.text.stems) < 6 else 0.3)
+            + hits
+        )
+
+
+def lookups(case: Case) -> list[Lookup]:
+    """Gives one for each table that has a row in the passage."""
+    rows = set(case.passage) - set(case.prose)
+    keys = {(case.pile.sentences[at].source, case.pile.sentences[at].columns) for at in rows}
+    tables = case.pile.tables if rows else []
+    return [
+        Lookup(case, table)
+        for table in tables
+        if (case.pile.sentences[table.rows[0]].source, table.columns) in keys
+    ]
+
+
+def rows_named(case: Case, limit: int = 3) -> list[int]:
+    """Gives the rows of any table that the statement is about, best first."""
+    scores = {
+        row: found.relevance(row)
+        for table in case.pile.tables
+        for found in [Lookup(case, table)]
+        for row in found.rows
+    }
+    best = max(scores.values(), default=0)
+    return sorted(
+        (row for row, score in scores.items() if score > max(1, best - 0.85)), key=lambda row: -scores[row]
+    )[:limit]
+
+
+def agrees_with_table(case: Case, found: Lookup, figure: Figure) -> bool:
+    """Tells whether a named cell, or a sum on named cells, bears the figure out."""
+    cells = [cell for cell in found.fitting(figure) if not _better_column(found, figure, cell)]
+    if cells:
+        case.signal("table_agrees")
+        _check_sign(case, figure, cells)
+        return True
+    if any(result.bears_out(figure) for result, _ in _worked_out(case, found, figure)):
+        case.signal("arithmetic_agrees")
+        return True
+    return False
+
+
+def differs_from_table(case: Case, found: Lookup, figure: Figure) -> bool:
+    """Reports where the figure was taken from, or what the table has instead."""
+    table, expected = found.table, found.expected(figure)
+    if any(cell.figure and fit(figure, cell.figure) for cell in expected):
+        return False
+    for cell in found.fitting(figure):
+        if (right := _better_column(found, figure, cell)) and figure.value >= 10 * figure.step:
+            line = f"That is the figure for “{table.columns[cell.column]}”; “{table.columns[right.column]}” has {right.text}"
+            case.differs("table", figure, line, right.row, right)
+            return True
+    digits = "".join(each for each in case.text.written(figure) if each.isdecimal())
+    for cell in expected or (found.cells if len(digits.strip("0")) > 2 and found.is_named else []):
+        owners = [row for row in table.rows_with(cell.column, digits) if row not in found.rows]
+        if owners and cell.figure:
+            line = f"That is {table.label(owners[0])}'s figure; {table.label(cell.row)} has {cell.text}"
+            case.differs("table", figure, line, cell.row, cell)
+            return True
+    worked = _worked_out(case, found, figure)
+    is_stated = expected and len({table.labels(row)[0] for row in found.rows}) == 1
+    if worked and not is_stated and len({cell.column for _, cell in worked}) == 1:
+        case.differs("arithmetic", figure, worked[0][0].line, worked[0][1].row, worked[0][1])
+        return True
+    if not expected or not (found.is_named or found.named[expected[0].column]):
+        return False
+    cell = min(expected, key=lambda cell: abs(cell.figure.value - figure.value) if cell.figure else 0)
+    line = f"The table has {cell.text} for {table.label(cell.row)}, under “{table.columns[cell.column]}”"
+    case.differs("table", figure, line, cell.row, cell)
+    return True
+
+
+def check_words_in_cells(case: Case, found: Lookup) -> None:
+    """Notices a name that stands in the named column, but in another row."""
+    keys = set(case.text.keys)
+    cells = [
+        cell for cell in found.cells if cell.figure is None and found.named[cell.column] and found.is_named
+    ]
+    for cell in cells:
+        if any(keys & set(keys_of(each.text)) for each in cells if each.column == cell.column):
+            case.signal("table_agrees")
+            continue
+        for name in case.text.names:
+            if owners := found.table.rows_with(cell.column, case.text.written(name)):
+                line = (
+                    f"That is {found.table.label(owners[0])}'s; {found.table.label(cell.row)} has {cell.text}"
+                )
+                case.differs("table", name, line, cell.row, cell)
+
+
+def _better_column(found: Lookup, figure: Figure, cell: Cell) -> Cell | None:
+    """Gives the row's cell in a column that the statement names better, and has no other figure for."""
+    named = found.table.columns_named(found.case.text, figure)
+    taken = {each.column for other in found.case.text.figures for each in found.fitting(other)}
+    for other in found.expected(figure):
+        is_better = named[other.column] - named[cell.column] and len(named[other.column]) > len(
+            found.named[cell.column]
+        )
+        if other.row == cell.row and is_better and other.column not in taken:
+            return other
+    return None
+
+
+def _worked_out(case: Case, found: Lookup, figure: Figure) -> list[tuple[Result, Cell]]:
+    """Works on the named columns: down each between the named rows and the total, and across each row."""
+    most = max(map(len, found.named), default=0)
+    columns = [at for at, named in enumerate(found.named) if len(named) >= max(most - 1, 1) or not most]
+    totals = [
+        cell for row in found.table.totals[:3] if row not in found.rows for cell in found.table.cells(row)
+    ]
+    cells = [cell for cell in found.cells if cell.column in columns and cell.figure and not cell.figure.sign][
+        :40
+    ]
+    pairs = [(a, b) for a, b in combinations(cells, 2) if a.column == b.column or (a.row == b.row and most)]
+    if figure.unit == "percent":
+        pairs += [(a, b) for a in cells for b in totals if a.column == b.column and most]
+    pairs.sort(key=lambda pair: (pair[0].column != pair[1].column, -len(found.named[pair[0].column])))
+    return [
+        (result, b)
+        for a, b in pairs
+        if a.figure and b.figure
+        for result in results(case, figure, Operand(a.figure, a.text), Operand(b.figure, b.text))
+    ]
+
+
+def _check_sign(case: Case, figure: Figure, cells: Sequence[Cell]) -> None:
+    ways = [way for way in case.text.markers("side") if way.value[1:] == "change"]
+    way = min(ways, key=lambda way: abs(way.first - figure.first), default=None)
+    opposite = -1 if way and way.value[0] == "+" else 1
+    if (
+        way
+        and abs(way.first - figure.first) < 6
+        and all(cell.figure and cell.figure.sign == opposite for cell in cells)
+    ):
+        line = f"The table has a {'rise' if opposite > 0 else 'fall'}: {cells[0].text}"
+        case.differs("strength", way, line, cells[0].row, cells[0], "direction_differs")
