@@ -61,8 +61,7 @@ def _points_back(text: Parsed, *, is_first: bool) -> bool:
     if (
         not outside
         or text.starting("pointer", outside[0])
-        or text.starting("pointer", outside[0] + 1)
-        and outside[0] + 1 < subject
+        or (text.starting("pointer", outside[0] + 1) and outside[0] + 1 < subject)
     ):
         return True
     if not is_first:
@@ -74,8 +73,7 @@ def _points_back(text: Parsed, *, is_first: bool) -> bool:
         for marker in text.markers("pointer")
         if text.starting("unit", marker.last)
         or text.starting("month", marker.last)
-        or text.starting("before_year", marker.last)
-        and text.words[marker.last].is_content
+        or (text.starting("before_year", marker.last) and text.words[marker.last].is_content)
     )
     if any(marker.first not in quoted for marker in (*dangling, *times, *text.markers("link"))):
         return True

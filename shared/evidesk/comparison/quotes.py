@@ -89,7 +89,7 @@ def attribution_in(text: Words, quotes: Sequence[Span], names: Sequence[Name]) -
         named = [name for name in outside if name.first == follows]
         return Attribution(tuple(named)) if named else None
     floor = max((at + 1 for at in quoted if at < verb.first), default=0)
-    opens_clause = verb.first == floor or verb.last - verb.first > 1 and text.keys[verb.last - 1] == "to"
+    opens_clause = verb.first == floor or (verb.last - verb.first > 1 and text.keys[verb.last - 1] == "to")
     if opens_clause:
         ceiling = min((at for at in quoted if at > verb.first), default=verb.last + 10)
         subject = Span(verb.last, min(ceiling, verb.last + 10))

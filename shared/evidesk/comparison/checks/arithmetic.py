@@ -122,7 +122,7 @@ def related_pairs(text: Parsed) -> Iterator[tuple[Operand, Operand, bool]]:
             _follows(text, "of", b)
             and b.first - a.last <= 4
             and a.value < b.value
-            and not a.unit == "percent"
+            and a.unit != "percent"
             and not a.is_weak
         ):
             yield one, other, False

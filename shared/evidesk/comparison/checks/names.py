@@ -1,9 +1,8 @@
 """Compares names: their spelling, the name that stands in their place, and the title beside them."""
 
 from collections.abc import Iterable
-from os.path import commonprefix
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 from evidesk.comparison.case import Case
 from evidesk.comparison.names import Name, opens_sentence, titles_of
@@ -108,7 +107,7 @@ def _initials(text: Parsed, name: Name) -> str:
 
 def _is_derived(one: str, other: str) -> bool:
     """Tells whether two words differ only as "Syria" and "Syrian" do, or "Chris" and "Christopher"."""
-    shared = len(commonprefix([one, other]))
+    shared = Prefix.similarity(one, other)
     short, long = sorted((one, other), key=len)
     if shared == len(short):
         return shared >= 3 and long[shared:] != short[-1]

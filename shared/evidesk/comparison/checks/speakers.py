@@ -20,7 +20,7 @@ class Speaker:
 
 
 def speaker_of(case: Case, at: int) -> Speaker | None:
-    """Gives a transcript's speaker, or the one that prose names there, where the quotation ends, or before."""
+    """Gives a transcript's speaker, or whom prose names there, at the quotation's end, or before."""
     pile = case.pile
     text = pile.parsed(at)
     if label := pile.sentences[at].speaker:

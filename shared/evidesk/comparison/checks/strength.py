@@ -82,7 +82,7 @@ class _Pair:
         for hedge in _hedges(self.source):
             scope = _scope(self.source, hedge, 3)
             twins = [at for each in scope if (at := self._twin(self.source.words[each].stem)) is not None]
-            if not twins or scope[0] < hedge.first and not certain:
+            if not twins or (scope[0] < hedge.first and not certain):
                 continue
             is_same_claim = (
                 len(twins) == len(scope) or self._twin(self.source.words[scope[0]].stem) is not None

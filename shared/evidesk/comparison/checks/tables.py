@@ -94,7 +94,7 @@ class Lookup:
         )
         return (
             0.7 * self.is_named
-            + topic * (1 if figures or self.is_named and len(self.case.text.stems) < 6 else 0.3)
+            + topic * (1 if figures or (self.is_named and len(self.case.text.stems) < 6) else 0.3)
             + hits
         )
 
@@ -145,7 +145,8 @@ def differs_from_table(case: Case, found: Lookup, figure: Figure) -> bool:
         return False
     for cell in found.fitting(figure):
         if (right := _better_column(found, figure, cell)) and figure.value >= 10 * figure.step:
-            line = f"That is the figure for “{table.columns[cell.column]}”; “{table.columns[right.column]}” has {right.text}"
+            taken, meant = table.columns[cell.column], table.columns[right.column]
+            line = f"That is the figure for “{taken}”; “{meant}” has {right.text}"
             case.differs("table", figure, line, right.row, right)
             return True
     digits = "".join(each for each in case.text.written(figure) if each.isdecimal())
