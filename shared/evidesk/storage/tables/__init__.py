@@ -13,6 +13,7 @@ from evidesk.storage.tables.findings import StoredFinding
 from evidesk.storage.tables.jobs import Change, Heartbeat, Job
 from evidesk.storage.tables.labels import Label, Reading, ReadingState, Stance
 from evidesk.storage.tables.learning import Encoding, ModelVersion, ServedBase, Vectors
+from evidesk.storage.tables.queries import Query
 from evidesk.storage.tables.record import HistoryEntry
 from evidesk.storage.tables.sources import (
     Header,
@@ -43,6 +44,7 @@ __all__ = [
     "ModelVersion",
     "Origin",
     "Original",
+    "Query",
     "Reading",
     "ReadingState",
     "RememberedAnswer",

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from evidesk.storage.tables.accounts import User
@@ -137,3 +137,41 @@ class EditionFile(Base):
     edition_id: Mapped[int] = part_of("editions", primary_key=True)
     format: Mapped[EditionFormat] = mapped_column(primary_key=True)
     content: Mapped[bytes]
+
+
+class StoryReview(Base):
+    """A step in the review of a whole story. The last one says where it stands."""
+
+    __tablename__ = "story_reviews"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[Id]
+    story_id: Mapped[int] = part_of("stories", index=True)
+    action: Mapped[Literal["submit", "approve", "return", "drop"]]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    at: Mapped[Created]
+    comment: Mapped[str | None]
+    # A fingerprint of the story as it was then.
+    revision: Mapped[int] = mapped_column(BigInteger)
+
+    user: Mapped[User] = relationship(lazy="joined", innerjoin=True)
+
+
+class StoryEdition(Base):
+    """An approved story. It never changes."""
+
+    __tablename__ = "story_editions"
+    __table_args__ = (UniqueConstraint("story_id", "number"), NEVER_REUSE_IDS)
+
+    id: Mapped[Id]
+    story_id: Mapped[int] = part_of("stories")
+    number: Mapped[int]
+    approved_at: Mapped[Created]
+    approved_by: Mapped[str]
+    submitted_by: Mapped[str]
+    own_work: Mapped[bool]
+    comment: Mapped[str | None]
+    open: Mapped[list[str]]
+    html: Mapped[bytes] = mapped_column(deferred=True)
+    md: Mapped[bytes] = mapped_column(deferred=True)
+    json: Mapped[bytes] = mapped_column(deferred=True)

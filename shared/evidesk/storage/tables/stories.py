@@ -1,6 +1,7 @@
 """Stories, their teams and their drafts."""
 
-from typing import Literal, TypedDict
+from datetime import date
+from typing import Literal, NotRequired, TypedDict
 
 from sqlalchemy import JSON
 from sqlalchemy.orm import Mapped, mapped_column, relationship
@@ -11,6 +12,8 @@ from evidesk.storage.tables.base import NEVER_REUSE_IDS, Base, Created, Id, part
 from evidesk.storage.tables.sources import SourceStatus
 
 Role = Literal["owner", "editor", "viewer"]
+StoryRole = Role | Literal["writer"]
+AnnotationKind = Literal["note", "comment", "link"]
 Cue = Literal["figure", "date", "name", "quotation", "comparison"]
 
 MAX_DRAFT_SENTENCES = 5_000
@@ -21,7 +24,16 @@ DRAFT_TOO_LONG = (
 )
 
 
-class Story(Base):
+class Assigned:
+    """Who is to check and review a story or a topic, and by when."""
+
+    # Accounts' ids. They count only while the account is on the team.
+    checker_id: Mapped[int | None]
+    reviewer_id: Mapped[int | None]
+    due: Mapped[date | None]
+
+
+class Story(Assigned, Base):
     """A team, a pile of sources and topics. A topic that stands alone has a story with no title."""
 
     __tablename__ = "stories"
@@ -46,6 +58,29 @@ class Membership(Base):
     user: Mapped[User] = relationship()
 
 
+class Writer(Base):
+    """Someone who may see a story's draft and the queries sent to them.
+
+    A writer has no active `Membership`, so whatever doesn't ask for writers by name refuses them.
+    """
+
+    __tablename__ = "writers"
+
+    story_id: Mapped[int] = part_of("stories", primary_key=True)
+    user_id: Mapped[int] = part_of("users", primary_key=True, index=True)
+
+    user: Mapped[User] = relationship(lazy="joined", innerjoin=True)
+
+
+class Annotation(TypedDict):
+    """A footnote, comment or link of the draft."""
+
+    kind: AnnotationKind
+    text: str
+    url: str | None
+    by: str | None
+
+
 class DraftSentence(TypedDict):
     text: str
     """A table's row has its headers written in."""
@@ -55,6 +90,9 @@ class DraftSentence(TypedDict):
     warning: str | None
     cues: list[Cue]
     """Why it is offered as a claim. Empty if it isn't."""
+    label: NotRequired[str]
+    """A list item's number or bullet, which is no part of what it states."""
+    annotations: NotRequired[list[Annotation]]
 
 
 class Draft(Base):
@@ -73,7 +111,8 @@ class Draft(Base):
     filename: Mapped[str | None]
     sha256: Mapped[str]
     content: Mapped[bytes | None] = mapped_column(deferred=True)
-    """The file or the pasted text, until it has been read."""
+    """The file or the pasted text. Release 0.2.0 kept none."""
+    media_type: Mapped[str | None]
     sentences: Mapped[list[DraftSentence]] = mapped_column(JSON, default=list, deferred=True)
 
 
@@ -87,3 +126,7 @@ class Statement(Base):
     """Its index in the story's draft. None if the draft no longer has anything like it."""
     wording: Mapped[str]
     """The sentence as it was when a checker last tied the claim to it."""
+    leaned_on: Mapped[str | None]
+    """What the sentences that its "it" or "she" leans on said then, if they say something else now."""
+    stood_under: Mapped[str | None]
+    """The heading that it had then, if it has been moved under another."""

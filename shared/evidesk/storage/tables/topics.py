@@ -11,14 +11,14 @@ from evidesk.storage.tables.accounts import User
 from evidesk.storage.tables.base import NEVER_REUSE_IDS, Base, Created, Id, part_of
 from evidesk.storage.tables.record import Withdrawal
 from evidesk.storage.tables.sources import Source
-from evidesk.storage.tables.stories import Membership, Role, Story
+from evidesk.storage.tables.stories import Assigned, Membership, Role, Story
 
 
 def _the_claim(insert: DefaultExecutionContext) -> Any:
     return (insert.current_parameters or {})["claim"]
 
 
-class Topic(Base):
+class Topic(Assigned, Base):
     __tablename__ = "topics"
     __table_args__ = NEVER_REUSE_IDS
 
