@@ -1,6 +1,5 @@
 """Stories, their teams and their drafts."""
 
-from datetime import date
 from typing import Literal, NotRequired, TypedDict
 
 from sqlalchemy import JSON
@@ -30,7 +29,8 @@ class Assigned:
     # Accounts' ids. They count only while the account is on the team.
     checker_id: Mapped[int | None]
     reviewer_id: Mapped[int | None]
-    due: Mapped[date | None]
+    due: Mapped[str | None]
+    """As 2019-03-31."""
 
 
 class Story(Assigned, Base):

@@ -28,7 +28,7 @@ def upgrade() -> None:
     for table in "stories", "topics":
         op.add_column(table, sa.Column("checker_id", sa.Integer()))
         op.add_column(table, sa.Column("reviewer_id", sa.Integer()))
-        op.add_column(table, sa.Column("due", sa.Date()))
+        op.add_column(table, sa.Column("due", sa.Text()))
     op.add_column("drafts", sa.Column("media_type", sa.Text()))
     op.add_column("statements", sa.Column("leaned_on", sa.Text()))
     op.add_column("statements", sa.Column("stood_under", sa.Text()))
