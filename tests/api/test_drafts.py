@@ -7,7 +7,7 @@ from evidesk.jobs.queue import Kind
 from evidesk.storage.tables.stories import DRAFT_TOO_LONG
 from evidesk_gateway.stories.drafts.service import draft_and_statements
 from evidesk_ingest import assembly
-from evidesk_ingest.drafts import job
+from evidesk_ingest.drafts import job, reading
 from tests.support.stories import SPEECH, Story
 
 
@@ -58,7 +58,7 @@ def test_bad_drafts_are_refused_with_the_cause(system, story, monkeypatch):
     for body in ('{"text": " "}', '{"txt": "A draft."}', "[", '{"url": "https://speech.invalid/"}'):
         assert story.checker.post(path, content=body).status_code == 422
 
-    for module, limit in (job, "MAX_DRAFT_SENTENCES"), (assembly, "MAX_SENTENCES"):
+    for module, limit in (reading, "MAX_DRAFT_SENTENCES"), (assembly, "MAX_SENTENCES"):
         monkeypatch.setattr(module, limit, 4)
         story.post("/draft", text=SPEECH)
         system.work(Kind.DRAFT)
@@ -154,18 +154,18 @@ def test_versions_may_be_read_in_any_order(system, story, monkeypatch, overtakes
     older = story.post("/draft", text="Hi. It rose 1%. It rose 2%.")["id"]
     newer = story.post("/draft", text="Hi. Sit down. It rose 1%. It rose 2%.")["id"]
     slow, quick = (older, newer) if overtakes == "newer" else (newer, older)
-    extract = job.extract
+    extract = reading.extract
 
     def read(draft_id):
         database = system.database
         job.read_draft(SimpleNamespace(database=database, target=draft_id, publish=database.write))
 
     def overtaken(source):
-        monkeypatch.setattr(job, "extract", extract)
+        monkeypatch.setattr(reading, "extract", extract)
         read(quick)
         return extract(source)
 
-    monkeypatch.setattr(job, "extract", overtaken)
+    monkeypatch.setattr(reading, "extract", overtaken)
     read(slow)
 
     assert (story.read("/draft")["id"], statements(story)) == (newer, [(3, None)])

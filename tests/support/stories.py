@@ -30,6 +30,12 @@ class Story:
         self.checker.system.work(Kind.DRAFT)
         return self.read("/draft")
 
+    def draft_file(self, content, name="draft.docx", by=None):
+        (by or self.checker).ok("POST", f"{self.path}/draft", files={"file": (name, content)})
+        self.checker.system.work(Kind.DRAFT)
+        assert self.read()["draft"]["error"] is None
+        return self.read("/draft")
+
     def claim(self, claim, sentence=None):
         statement = (
             None if sentence is None else {"draft_id": self.read("/draft")["id"], "sentence": sentence}

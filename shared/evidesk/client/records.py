@@ -249,6 +249,20 @@ class Document(Record):
     sentences: list[Sentence]
 
 
+class AnnotationView(Record):
+    kind: str
+    """One of `note`, `comment`, `link`."""
+    text: str
+    url: str | None
+    by: str | None
+    """A comment's author, as the file names them."""
+    source_id: int | None
+    """The source in the pile that it names. Always null for a writer."""
+    page: int | None
+    seconds: int | None
+    """The time in a recording that it gives."""
+
+
 class DraftSentence(Record):
     index: int
     text: str
@@ -261,6 +275,9 @@ class DraftSentence(Record):
     """Why it may not say what the file says."""
     cues: list[str]
     """Why it is offered as a claim. Empty if it isn't."""
+    label: str | None = None
+    """A list item's number or bullet."""
+    annotations: list[AnnotationView]
 
 
 class DraftSummary(Record):

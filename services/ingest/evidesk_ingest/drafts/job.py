@@ -1,28 +1,20 @@
-"""The job that splits a draft into sentences, and carries the story's claims over to it."""
+"""The job that reads a draft, and carries the story's claims and queries over to it."""
+
+from collections.abc import Sequence
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session, undefer
 
-from evidesk.errors import TooLargeError
 from evidesk.jobs.lease import Lease
 from evidesk.learning.revisions import lock_story
-from evidesk.sources import Extracted, NewSource
+from evidesk.sources import NewSource
 from evidesk.storage.changes import announce
-from evidesk.storage.tables import Topic
-from evidesk.storage.tables.stories import (
-    DRAFT_TOO_LONG,
-    MAX_DRAFT_CHARACTERS,
-    MAX_DRAFT_SENTENCES,
-    Draft,
-    DraftSentence,
-    Statement,
-)
+from evidesk.storage.tables import Query, Topic
+from evidesk.storage.tables.stories import Draft, DraftSentence, Statement
 from evidesk.stories.findings import enqueue_findings
-from evidesk.text.rows import with_headers
-from evidesk_ingest.assembly import TOO_MANY_CHARACTERS, TOO_MANY_SENTENCES
-from evidesk_ingest.drafts.cues import cues_in
-from evidesk_ingest.drafts.revisions import Revision
-from evidesk_ingest.extract import extract
+from evidesk.stories.writers import tell_writers
+from evidesk_ingest.drafts.carrying_over import Move, add_answers
+from evidesk_ingest.drafts.reading import read
 
 
 def read_draft(lease: Lease) -> None:
@@ -33,30 +25,38 @@ def read_draft(lease: Lease) -> None:
         before = _current_sentences(session, draft.story_id)
         claims = select(Topic, Statement).outerjoin(Statement).where(Topic.story_id == draft.story_id)
         statements = [statement for _, statement in session.execute(claims) if statement]
-    extracted = _extract(draft)
-    sentences = _sentences(extracted)
-    texts = [each["text"] for each in sentences]
-    revision = Revision(before, texts)
+        queries = _queries(session, draft.story_id)
+    new = read(
+        NewSource(draft.filename, draft.content, "file" if draft.filename else "text"), queries, before
+    )
+    move = Move(before, new.sentences, new.language)
     # The answers are kept, so the slow matching is done before the story is locked.
-    for statement in statements:
-        revision.follow(statement.wording, statement.sentence)
+    for wording, index in [(each.wording, each.sentence) for each in statements] + [
+        (each.wording, each.sentence) for each in queries
+    ]:
+        move.revision.follow(wording, index)
 
     with lease.publish() as session:
         lock_story(session, draft.story_id)
+        queries = _queries(session, draft.story_id)
         # Versions that were sent together may be read in any order. The one sent last is the story's draft.
         newer = select(Draft.id).filter_by(story_id=draft.story_id, status="ready").where(Draft.id > draft.id)
         if not session.scalar(newer.limit(1)):
             if (current := _current_sentences(session, draft.story_id)) != before:
-                revision = Revision(current, texts)
-            for topic, statement in session.execute(claims).all():
-                if statement:
-                    statement.sentence = revision.follow(statement.wording, statement.sentence)
-                elif (index := revision.find(topic.claim)) is not None:
-                    session.add(Statement(topic_id=topic.id, sentence=index, wording=texts[index]))
-        ready = {"status": "ready", "content": None, "sentences": sentences, "warning": extracted.warning}
-        session.execute(update(Draft).filter_by(id=draft.id).values(ready))
+                move = Move(current, new.sentences, new.language)
+            rows = session.execute(claims).all()
+            move.carry([statement for _, statement in rows if statement], queries)
+            for topic, statement in rows:
+                if not statement and (index := move.revision.find(topic.claim)) is not None:
+                    session.add(
+                        Statement(topic_id=topic.id, sentence=index, wording=new.sentences[index]["text"])
+                    )
+        add_answers(session, queries, new.answers)
+        ready = {"status": "ready", "sentences": new.sentences, "warning": new.warning}
+        session.execute(update(Draft).filter_by(id=draft.id).values(media_type=new.media_type, **ready))
         enqueue_findings(session, draft.story_id)
         announce(session, "draft", story_id=draft.story_id)
+        tell_writers(session, draft.story_id)
 
 
 def mark_draft_failed(session: Session, draft_id: int, cause: str) -> None:
@@ -64,42 +64,13 @@ def mark_draft_failed(session: Session, draft_id: int, cause: str) -> None:
     failed = failed.values(status="failed", error=cause, content=None)
     if story_id := session.scalar(failed.returning(Draft.story_id)):
         announce(session, "draft", story_id=story_id)
+        tell_writers(session, story_id)
 
 
-def _current_sentences(session: Session, story_id: int) -> list[str]:
+def _current_sentences(session: Session, story_id: int) -> list[DraftSentence]:
     ready = select(Draft.sentences).filter_by(story_id=story_id, status="ready")
-    return [each["text"] for each in session.scalar(ready.order_by(Draft.id.desc()).limit(1)) or []]
+    return session.scalar(ready.order_by(Draft.id.desc()).limit(1)) or []
 
 
-def _extract(draft: Draft) -> Extracted:
-    try:
-        return extract(NewSource(draft.filename, draft.content, "file" if draft.filename else "text"))
-    except TooLargeError as error:
-        # A source's limits are higher, and a draft cut down to them would be refused again.
-        if str(error) in (TOO_MANY_SENTENCES, TOO_MANY_CHARACTERS):
-            raise TooLargeError(DRAFT_TOO_LONG) from error
-        raise
-
-
-def _sentences(extracted: Extracted) -> list[DraftSentence]:
-    if len(extracted.sentences) > MAX_DRAFT_SENTENCES:
-        raise TooLargeError(DRAFT_TOO_LONG)
-    sentences: list[DraftSentence] = []
-    # Counted as it grows, since each row of a table repeats the headers.
-    characters = 0
-    for sentence in extracted.sentences:
-        text = " ".join(with_headers(extracted.text[sentence.start : sentence.end], sentence.columns).split())
-        characters += len(text)
-        if characters > MAX_DRAFT_CHARACTERS:
-            raise TooLargeError(DRAFT_TOO_LONG)
-        sentences.append(
-            DraftSentence(
-                text=text,
-                block=sentence.block,
-                kind=sentence.kind,
-                speaker=sentence.speaker,
-                warning=sentence.warning,
-                cues=cues_in(text, extracted.language, is_heading=sentence.kind == "heading"),
-            )
-        )
-    return sentences
+def _queries(session: Session, story_id: int) -> Sequence[Query]:
+    return session.scalars(select(Query).filter_by(story_id=story_id).order_by(Query.number)).all()

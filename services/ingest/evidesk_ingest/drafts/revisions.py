@@ -65,6 +65,10 @@ class Revision:
         places = self._places.get(plain(text), [])
         return places[0] if len(places) == 1 else None
 
+    def had(self, text: str) -> bool:
+        """Whether the earlier version had a sentence with these very words."""
+        return plain(text) in self._earlier_counts
+
     def follow(self, wording: str, index: int | None) -> int | None:
         """The new index of a statement that was checked as `wording`, and last stood at `index`."""
         if index is None:

@@ -1,21 +1,26 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Request, Response
+from sqlalchemy.orm import Session
 
 from evidesk.errors import BadInputError, NotFoundError
 from evidesk.sources import Citation, NewSource
+from evidesk.storage.tables.stories import Draft
+from evidesk.stories.citing import cited_sources
 from evidesk.stories.findings import current_draft
 from evidesk_gateway.core.access import story_access
 from evidesk_gateway.core.callers import SignedIn
 from evidesk_gateway.core.context import Gateway
+from evidesk_gateway.core.downloads import content_disposition
 from evidesk_gateway.core.idempotency import Idempotent
 from evidesk_gateway.core.roles import on_story
 from evidesk_gateway.core.schemas import Id
 from evidesk_gateway.sources.documents.uploads import read_files, read_sources, request_digest
-from evidesk_gateway.stories.drafts import service
+from evidesk_gateway.stories.drafts import cited, service
 from evidesk_gateway.stories.drafts.schemas import DraftSummary, DraftView
 
 router = APIRouter(prefix="/stories/{story_id}/draft", tags=["stories"])
+router.include_router(cited.router)
 
 _TEXT = {"type": "object", "required": ["text"], "properties": {"text": {"type": "string"}}}
 _FORM = {
@@ -66,7 +71,25 @@ def get_draft(story_id: Id, gateway: Gateway, user: SignedIn) -> DraftView:
     """The newest version that has been read. The story's `draft` tells of one that is unread or failed."""
     with gateway.database.read() as session:
         story_access(session, user, story_id)
-        draft = current_draft(session, story_id)
-    if draft is None:
+        draft = _read_draft(session, story_id)
+        return service.draft_view(draft, cited_sources(session, story_id, draft.sentences))
+
+
+@router.get(
+    "/original", response_class=Response, responses={200: {"content": {"application/octet-stream": {}}}}
+)
+def get_draft_original(story_id: Id, gateway: Gateway, user: SignedIn) -> Response:
+    """The file or the text as it was handed in."""
+    with gateway.database.read() as session:
+        story_access(session, user, story_id)
+        draft = _read_draft(session, story_id)
+        if draft.content is None:
+            raise NotFoundError("This draft was added by a release that kept no file. Add it again.")
+        headers = content_disposition("attachment", draft.filename or "draft.txt")
+        return Response(draft.content, media_type="application/octet-stream", headers=headers)
+
+
+def _read_draft(session: Session, story_id: int) -> Draft:
+    if (draft := current_draft(session, story_id)) is None:
         raise NotFoundError("No draft of this story has been read yet.")
-    return service.draft_view(draft)
+    return draft

@@ -3,10 +3,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from evidesk.sources import SentenceKind
+from evidesk.sources import MAX_ITEMS, SentenceKind
 from evidesk.storage.tables import SourceStatus
-from evidesk.storage.tables.stories import Cue
-from evidesk_gateway.core.schemas import LARGEST_ID, Body, View
+from evidesk.storage.tables.stories import AnnotationKind, Cue
+from evidesk_gateway.core.schemas import LARGEST_ID, Body, Url, View
 
 
 class DraftSummary(View):
@@ -19,6 +19,30 @@ class DraftSummary(View):
     created_at: datetime
 
 
+class AnnotationView(View):
+    """A footnote, comment or link of the draft."""
+
+    kind: AnnotationKind
+    text: str
+    url: str | None
+    by: str | None = Field(description="A comment's author, as the file names them.")
+    source_id: int | None = Field(
+        description="The source in the pile that it names. Always null for a writer."
+    )
+    page: int | None
+    seconds: int | None = Field(description="The time in a recording that it gives.")
+
+
+class MissingSource(View):
+    text: str
+    url: str | None
+    sentences: list[int] = Field(description="The sentences that cite it.")
+
+
+class Links(Body):
+    urls: list[Url] = Field(min_length=1, max_length=MAX_ITEMS)
+
+
 class DraftSentenceView(View):
     index: int
     text: str
@@ -27,6 +51,8 @@ class DraftSentenceView(View):
     speaker: str | None
     warning: str | None = Field(description="Why it may not say what the file says.")
     cues: list[Cue] = Field(description="Why it is offered as a claim. Empty if it isn't.")
+    label: str | None = Field(default=None, description="A list item's number or bullet.")
+    annotations: list[AnnotationView]
 
 
 class DraftView(DraftSummary):

@@ -1,5 +1,6 @@
 import hashlib
 import re
+from collections.abc import Sequence
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
@@ -14,6 +15,7 @@ from evidesk.sources import NewSource
 from evidesk.storage.changes import announce
 from evidesk.storage.tables import Job, Topic, User
 from evidesk.storage.tables.stories import DRAFT_TOO_LONG, MAX_DRAFT_CHARACTERS, Draft, Statement
+from evidesk.stories.citing import Cited
 from evidesk.stories.findings import current_draft
 from evidesk.text.wording import plain
 from evidesk_gateway.core.history import record
@@ -44,7 +46,8 @@ def add_draft(session: Session, story_id: int, new: NewSource) -> Draft:
     last = session.scalar(select(Draft).filter_by(story_id=story_id).order_by(Draft.id.desc()).limit(1))
     sha256 = hashlib.sha256(new.content or b"").hexdigest()
     announce(session, "draft", story_id=story_id)
-    if last and last.sha256 == sha256:
+    # One that release 0.2.0 read has no type, no file and no annotations, and is read again.
+    if last and last.sha256 == sha256 and (last.media_type or last.status != "ready"):
         return last
     number = last.number + 1 if last else 1
     draft = Draft(story_id=story_id, number=number, filename=new.name, sha256=sha256, content=new.content)
@@ -64,8 +67,16 @@ def drop_unread_drafts(session: Session, story_id: int) -> None:
         enqueue_scrub(session)
 
 
-def draft_view(draft: Draft) -> DraftView:
-    sentences = [DraftSentenceView(index=index, **sentence) for index, sentence in enumerate(draft.sentences)]
+def draft_view(draft: Draft, cited: Sequence[Sequence[Cited]] | None = None) -> DraftView:
+    """Without `cited`, no annotation is tied to a source."""
+    sentences = []
+    for index, sentence in enumerate(draft.sentences):
+        own = sentence.get("annotations", [])
+        ties = cited[index] if cited else [Cited(None, None, None)] * len(own)
+        annotations = [{**each, **tie._asdict()} for each, tie in zip(own, ties, strict=True)]
+        sentences.append(
+            DraftSentenceView.model_validate({**sentence, "index": index, "annotations": annotations})
+        )
     return DraftView.of(draft, sentences=sentences)
 
 
