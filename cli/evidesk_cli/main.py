@@ -7,6 +7,7 @@ from evidesk.errors import EvideskError
 from evidesk.text.direction import balanced
 from evidesk_cli.commands import (
     backup,
+    check,
     check_gpu,
     doctor,
     evaluate,
@@ -31,6 +32,7 @@ app = typer.Typer(
 )
 
 _PANELS = {
+    "Checking": (check.check,),
     "Running": (
         up.up,
         serve.serve,

@@ -45,7 +45,7 @@ def add_all(client: "Client", pile: Pile, sources: list[str], wait: bool) -> Non
         print(printable(f"Failed: {source}: {cause}"), file=sys.stderr)
 
     added: dict[int, str] = {}
-    for source in _sources(sources):
+    for source in files_and_urls(sources):
         try:
             documents = [pile.add_url(source)] if isinstance(source, str) else pile.add_file(sendable(source))
         except (ApiError, BadInputError) as error:
@@ -83,7 +83,7 @@ def write_out(content: bytes, out: Path | None) -> None:
         raise BadInputError(f"Can't write {out}: {error.strerror}.") from error
 
 
-def _sources(given: list[str]) -> Iterator[str | Path]:
+def files_and_urls(given: list[str]) -> Iterator[str | Path]:
     """A folder that is empty or can't be listed is given as it is, to fail by name."""
     for source in given:
         if re.match(r"https?://", source, re.IGNORECASE):

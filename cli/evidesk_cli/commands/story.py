@@ -7,6 +7,7 @@ import typer
 
 from evidesk.errors import BadInputError
 from evidesk_cli.commands.topic import TopicId
+from evidesk_cli.findings import AsJson, Everything, exit_on_error, show_findings
 from evidesk_cli.gateway import Url, connect
 from evidesk_cli.transfers import Out, Pile, Sources, add_all, sendable, write_out
 
@@ -116,6 +117,20 @@ def draft(
                 _show(f"{sentence.index:5}  {sentence.text}")
     if changed := sum(bool(statement.change) for statement in statements):
         print(f"Statements changed or removed since they were checked: {changed}.", file=sys.stderr)
+
+
+@app.command()
+def findings(
+    story: StoryId,
+    everything: Everything = False,
+    as_json: AsJson = False,
+    wait: Annotated[bool, typer.Option(help="Wait until the draft has been compared.")] = True,
+    url: Url = None,
+) -> None:
+    """Print where the draft and its sources differ, riskiest first. It exits as `evidesk check` does."""
+    with exit_on_error(), connect(url) as client:
+        found = client.wait_for_findings(story, timeout=3600) if wait else client.findings(story)
+    show_findings(found, everything=everything, as_json=as_json)
 
 
 @app.command()

@@ -10,6 +10,7 @@ from evidesk_ingest.drafts.job import mark_draft_failed, read_draft
 from evidesk_ingest.extraction_job import Extraction, mark_failed
 from evidesk_ingest.fetch_job import Fetcher
 from evidesk_ingest.findings import job as findings
+from evidesk_ingest.findings.second_reading import SecondReadingJob
 from evidesk_ingest.stance_job import StanceJudge
 
 
@@ -22,6 +23,9 @@ def handlers(settings: Settings, models: ModelPool) -> dict[Kind, Handler]:
         Kind.SHORTLIST: Handler(shortlist_job.Shortlister(settings, models), shortlist_job.announce_failure),
         Kind.ENCODE: Handler(encoding_job.Encoder(settings, models), encoding_job.announce_failure),
         Kind.FINDINGS: Handler(findings.FindingsJob(settings), findings.announce_failure),
+        Kind.SECOND_READING: Handler(
+            SecondReadingJob(settings), findings.announce_failure, waits_on_network=True
+        ),
         Kind.STANCE: Handler(StanceJudge(settings), encoding_job.announce_failure),
     }
 

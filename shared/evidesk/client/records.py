@@ -339,6 +339,114 @@ class HistoryEntry(Record):
     """That a label or comment is on, unless it has been removed."""
 
 
+class FindingReason(Record):
+    kind: str
+    start: int
+    """The draft's words in question, in code points of the sentence's text."""
+    end: int
+    text: str
+
+
+class NearSentence(Record):
+    text: str
+    speaker: str | None
+
+
+class MarkedWords(Record):
+    start: int
+    """In code points of the passage's text."""
+    end: int
+    column: int | None
+    """The cell, in a table's row."""
+
+
+class FindingPassage(Record):
+    source_id: int
+    title: str
+    index: int
+    text: str
+    """A row's cells are separated by tabs."""
+    speaker: str | None
+    columns: list[str] | None
+    """A row's headers, one for each cell."""
+    page: int | None
+    warning: str | None
+    """Why its words may not be what the source has."""
+    before: NearSentence | None
+    after: NearSentence | None
+    marks: list[MarkedWords]
+    """The source's words in question."""
+    deciding: bool
+    """Taking the finding labels this passage, unless others are named."""
+
+
+class Finding(Record):
+    sentence: int
+    text: str
+    warning: str | None
+    """Why the sentence may not say what the draft's file says."""
+    id: str | None = None
+    """Changes whenever the sentence or its finding does."""
+    finding: str | None = None
+    """Null until the sentence is compared. One of `differs`, `not_found`, `unsure`, `agrees`,
+    `nothing_to_check`."""
+    risk: float | None = None
+    """The chance that the sources don't back it."""
+    reasons: list[FindingReason] = []
+    passages: list[FindingPassage] = []
+    """Best first."""
+    context: list[str] = []
+    """The earlier sentences that it was read with."""
+    current: bool = False
+    """False if it is out of date, or if a source is unread, failed or undecided."""
+    dismissed_by: str | None = None
+    second_reader: str | None = None
+    """One of `read`, `waiting`, `not_sent`, `failed`."""
+    notice: str | None = None
+    """Why the second reader has not read it."""
+
+
+class LeftOutSource(Record):
+    source_id: int
+    title: str
+    why: str
+    """`undecided`: it contains the draft, and nobody has said if it is a copy. One of `unread`,
+    `failed`, `undecided`, `copy`."""
+    cause: str | None
+
+
+class SecondReader(Record):
+    destination: str
+    """The model, and the server that the text goes to."""
+    turned_on_by: str | None
+    """Null while it is off."""
+    pending: bool
+    stalled: bool
+    """Its server is down, slow or busy, and is asked again later."""
+    notice: str | None
+    held_back: int
+    """Sources that came later, and aren't sent until it is turned on again."""
+
+
+class Findings(Record):
+    items: list[Finding]
+    next: str | None = None
+    pending: bool
+    """True until the newest draft has been compared with every source."""
+    draft_id: int | None
+    sources: int
+    """How many the draft is compared with."""
+    left_out: list[LeftOutSource]
+    error: str | None
+    """Why the comparison has stopped. It stays pending until a retry."""
+    notice: str | None
+    """What is in the way, if anything is wrong."""
+    download: Download | None
+    """The model files that findings are waiting for."""
+    second_reader: SecondReader | None
+    """Null unless the operator has named one."""
+
+
 class Span(Record):
     start: int
     end: int
@@ -614,6 +722,18 @@ class DocumentSummary(Record):
     """How far the caller is with it. One of `reading`, `finished`, `set_aside`."""
     evidence: int
     """How many sentences the caller has accepted."""
+
+
+class TakenLabel(Record):
+    document_id: int
+    index: int
+
+
+class Taken(Record):
+    topic_id: int
+    stance: str | None
+    """One of `supports`, `contradicts`."""
+    labels: list[TakenLabel]
 
 
 class StoryName(Record):

@@ -1,9 +1,10 @@
 """The client's calls for stories."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Unpack
+from urllib.parse import quote
 
 from evidesk.client import records
 from evidesk.client.base import WAIT, Calls, Citation, CitationWithUrl, given, polls
@@ -20,6 +21,10 @@ class StoryCalls(Calls):
 
     def create_story(self, title: str) -> records.Story:
         return self._one(records.Story, "POST", "/stories", title=title)
+
+    def create_sample_story(self) -> records.Story:
+        """A small fictional story to try things on."""
+        return self._one(records.Story, "POST", "/sample-story")
 
     def rename_story(self, story_id: int, title: str) -> records.Story:
         return self._one(records.Story, "PATCH", f"/stories/{story_id:d}", title=title)
@@ -89,6 +94,52 @@ class StoryCalls(Calls):
             if newest is None or newest.status == "ready":
                 return self.draft(story_id)
         raise self._gave_up(f"The draft of story {story_id} is not ready", timeout)
+
+    def findings(self, story_id: int) -> records.Findings:
+        """A finding for each sentence of the draft, as far as they have been made."""
+        # One page holds the longest draft.
+        return self._one(records.Findings, "GET", f"/stories/{story_id:d}/findings")
+
+    def wait_for_findings(self, story_id: int, *, timeout: float = WAIT) -> records.Findings:
+        """Gives them once the draft has been compared with every source. See `left_out` for any that failed.
+
+        It also waits for a second reader that is on, for as long as that is answering.
+        """
+        for _ in polls(timeout):
+            found = self.findings(story_id)
+            if found.error:
+                raise ProcessingError(f"The draft could not be compared with its sources. {found.error}")
+            second = found.second_reader
+            if not found.pending and not (second and second.pending and not second.stalled):
+                return found
+        raise self._gave_up(f"The findings of story {story_id} are not ready", timeout, found.notice)
+
+    def take_finding(
+        self,
+        story_id: int,
+        finding_id: str,
+        *,
+        stance: Literal["supports", "contradicts"] | None = None,
+        passages: Sequence[int] | None = None,
+    ) -> records.Taken:
+        """Makes the sentence a claim, and labels its deciding passages, or those at these positions.
+
+        The stance is the finding's unless given. The labels are the caller's own decision.
+        """
+        path = f"/stories/{story_id:d}/findings/{quote(finding_id, safe='')}/take"
+        return self._one(records.Taken, "POST", path, stance=stance, passages=passages)
+
+    def dismiss_finding(self, story_id: int, finding_id: str, *, dismissed: bool = True) -> None:
+        path = f"/stories/{story_id:d}/findings/{quote(finding_id, safe='')}/dismissal"
+        self.request("PUT" if dismissed else "DELETE", path)
+
+    def retry_findings(self, story_id: int) -> None:
+        self.request("POST", f"/stories/{story_id:d}/findings/retry")
+
+    def set_second_reader(self, story_id: int, destination: str | None) -> None:
+        """Lets the story's text go to `findings(...).second_reader.destination`. None turns it off."""
+        body = None if destination is None else {"destination": destination}
+        self.request("PUT" if body else "DELETE", f"/stories/{story_id:d}/second-reader", body=body)
 
     def add_claim(
         self,

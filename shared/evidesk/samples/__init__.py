@@ -4,6 +4,12 @@ import json
 from pathlib import Path
 
 TOPIC = Path(__file__).with_name("topic.jsonl")
+STORY_TITLE = "Sample: the Orlen Bay ferry (fictional)"
+STORY_DRAFT = Path(__file__).with_name("story") / "draft.txt"
+
+
+def story_sources() -> list[Path]:
+    return sorted(STORY_DRAFT.with_name("sources").iterdir())
 
 
 def topic_texts() -> tuple[str, list[tuple[str, str]]]:

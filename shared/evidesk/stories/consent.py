@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from evidesk.settings import Settings
 from evidesk.storage.tables import Source
 from evidesk.storage.tables.findings import SecondReaderConsent, StoredFinding
+from evidesk.storage.tables.record import Withdrawal
 from evidesk.stories.findings import SECOND_READER_TRIES, Result, SecondReading
 
 
@@ -20,6 +21,7 @@ def consent_of(session: Session, story_id: int, settings: Settings) -> SecondRea
 def sendable_sources(session: Session, consent: SecondReaderConsent) -> set[int]:
     """A source that came after the consent waits for another, since nobody could mark it in time."""
     public = select(Source.id).filter_by(story_id=consent.story_id, confidential=False)
+    public = public.outerjoin(Withdrawal).where(Withdrawal.source_id.is_(None))
     return set(session.scalars(public)) & set(consent.source_ids)
 
 

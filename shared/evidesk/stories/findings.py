@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session, undefer
 from evidesk.findings.records import Finding, FindingKind, Reason
 from evidesk.jobs.queue import Kind, Queue, enqueue
 from evidesk.storage.changes import announce
-from evidesk.storage.tables import Source
+from evidesk.storage.tables import Membership, Source
 from evidesk.storage.tables.findings import StoredFinding
 from evidesk.storage.tables.stories import Draft
 
@@ -59,6 +59,11 @@ def current_draft(session: Session, story_id: int) -> Draft | None:
     """The newest version that has been read, with its sentences."""
     ready = select(Draft).filter_by(story_id=story_id, status="ready").options(undefer(Draft.sentences))
     return session.scalar(ready.order_by(Draft.id.desc()).limit(1))
+
+
+def has_team(session: Session, story_id: int) -> bool:
+    """A story without one has been deleted, and waits to be erased."""
+    return session.scalar(select(Membership.user_id).filter_by(story_id=story_id).limit(1)) is not None
 
 
 def enqueue_findings(session: Session, story_id: int) -> None:

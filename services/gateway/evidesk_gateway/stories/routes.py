@@ -3,6 +3,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from sqlalchemy import select
 
+from evidesk.samples import STORY_DRAFT, STORY_TITLE, story_sources
+from evidesk.sources import NewSource
 from evidesk.storage.changes import announce
 from evidesk.storage.tables import Membership, Story
 from evidesk_gateway.core.access import story_access
@@ -11,8 +13,10 @@ from evidesk_gateway.core.context import Gateway
 from evidesk_gateway.core.idempotency import Idempotent
 from evidesk_gateway.core.roles import on_story
 from evidesk_gateway.core.schemas import Id, Page, Paging
+from evidesk_gateway.sources.documents.adding import add_sources
 from evidesk_gateway.stories import claims, moving, pile, report, service, team
 from evidesk_gateway.stories.checklist import checklist, own_members
+from evidesk_gateway.stories.drafts.service import add_draft
 from evidesk_gateway.stories.schemas import Checklist, StoryTitle, StoryView
 
 router = APIRouter(tags=["stories"])
@@ -26,6 +30,21 @@ def create_story(body: StoryTitle, gateway: Gateway, user: SignedIn, idempotency
             return service.story_view(session, service.create_story(session, user, body.title), "owner")
 
         return idempotency.once(session, body.model_dump_json(), StoryView, create)
+
+
+@router.post("/sample-story", status_code=201)
+def create_sample_story(gateway: Gateway, user: SignedIn, idempotency: Idempotent) -> StoryView:
+    """A small fictional story to try things on. Its draft has errors."""
+    draft, *sources = (NewSource(path.name, path.read_bytes()) for path in (STORY_DRAFT, *story_sources()))
+    with gateway.database.write() as session:
+
+        def create() -> StoryView:
+            story = service.create_story(session, user, STORY_TITLE)
+            add_draft(session, story.id, draft)
+            add_sources(session, story.id, user, sources)
+            return service.story_view(session, story, "owner")
+
+        return idempotency.once(session, "", StoryView, create)
 
 
 @router.get("/stories")

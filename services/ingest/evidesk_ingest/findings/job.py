@@ -24,11 +24,11 @@ from evidesk.learning.revisions import lock_story
 from evidesk.settings import Settings
 from evidesk.storage.changes import announce
 from evidesk.storage.database import upsert
-from evidesk.storage.tables import Header, Membership, Sentence, Source, Vectors
+from evidesk.storage.tables import Header, Sentence, Source, Vectors
 from evidesk.storage.tables.findings import StoredFinding
 from evidesk.storage.tables.stories import Draft
 from evidesk.stories.consent import consent_of
-from evidesk.stories.findings import Result, current_draft
+from evidesk.stories.findings import Result, current_draft, has_team
 from evidesk.stories.pile import RELEASE, basis_of, digest, pile_state
 from evidesk_ingest.model_files import require_files
 
@@ -47,7 +47,7 @@ class FindingsJob:
     def __call__(self, lease: Lease) -> None:
         with lease.database.read() as session:
             draft = current_draft(session, lease.target)
-            if draft is None or not _has_team(session, lease.target):
+            if draft is None or not has_team(session, lease.target):
                 return
             state = pile_state(session, lease.target)
             stored = session.scalars(select(StoredFinding).join(Draft).filter_by(story_id=lease.target)).all()
@@ -136,17 +136,13 @@ def announce_failure(session: Session, story_id: int, cause: str) -> None:
     announce(session, "findings", story_id=story_id)
 
 
-def _has_team(session: Session, story_id: int) -> bool:
-    return session.scalar(select(Membership.user_id).filter_by(story_id=story_id).limit(1)) is not None
-
-
 def _publish(lease: Lease, rows: list[Row]) -> bool:
     """Gives False if the story has changed meanwhile. Nothing of a removed source is written."""
     cited = {id_ for row in rows for id_ in Result.model_validate(row["result"]).source_ids}
     with lease.publish() as session:
         lock_story(session, lease.target)
         present = select(func.count()).where(Source.story_id == lease.target, Source.id.in_(cited))
-        if session.scalar(present) != len(cited) or not _has_team(session, lease.target):
+        if session.scalar(present) != len(cited) or not has_team(session, lease.target):
             return False
         insert = upsert(session, StoredFinding).values(rows)
         new = insert.excluded

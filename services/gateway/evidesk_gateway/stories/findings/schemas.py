@@ -74,6 +74,7 @@ class SecondReader(View):
     destination: str = Field(description="The model, and the server that the text goes to.")
     turned_on_by: str | None = Field(description="Null while it is off.")
     pending: bool
+    stalled: bool = Field(description="Its server is down, slow or busy, and is asked again later.")
     notice: str | None
     held_back: int = Field(
         description="Sources that came later, and aren't sent until it is turned on again."

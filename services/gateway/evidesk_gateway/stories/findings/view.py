@@ -154,6 +154,7 @@ class StoryFindings:
             destination=destination,
             turned_on_by=self._session.get_one(User, consent.user_id).name if consent else None,
             pending=self._asking and not (job and job.failed),
+            stalled=any(each.second and each.tries_left for each in self.shown.values()),
             notice=(job and job.error) or next(filter(None, notices), None),
             held_back=len(set(held_back) - self._sendable),
         )
