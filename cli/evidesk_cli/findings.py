@@ -90,6 +90,7 @@ def _described(item: "Finding") -> Iterator[str]:
 def _notices(found: "Findings") -> Iterator[str]:
     for each in found.left_out:
         yield f"Left out: “{each.title}” {_LEFT_OUT.get(each.why, '')} {each.cause or ''}"
+    yield from found.warnings
     second = found.second_reader
     yield from filter(None, (found.error, found.notice, second and second.notice))
     if found.pending:

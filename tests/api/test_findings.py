@@ -265,3 +265,11 @@ def test_a_dismissal_lasts_until_the_finding_changes(story):
     story.add(["There are berths for 4 trawlers."])
     assert dismissed() == []
     assert story.checker.put(path).status_code == 409
+
+
+def test_the_sample_story_has_a_draft_and_sources(system, checker):
+    story = checker.ok("POST", "/sample-story")
+    system.work(Kind.DRAFT, Kind.EXTRACT, Kind.EMBED, Kind.FINDINGS)
+    found = checker.read(f"/stories/{story['id']}/findings")
+    assert (found["pending"], found["sources"], found["left_out"]) == (False, 3, [])
+    assert "differs" in kinds(found)

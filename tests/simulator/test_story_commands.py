@@ -48,6 +48,22 @@ def test_a_speech_goes_from_files_to_a_report(story, checker, tmp_path):
         checker.wait_for_draft(id_)
 
 
+def test_findings_are_printed_taken_and_dismissed(story, checker):
+    id_ = checker.create_sample_story().id
+    found = checker.wait_for_findings(id_)
+    [cost] = [each for each in found.items if "$48 billion" in each.text]
+    assert cost.finding != "agrees"
+    assert cost.text in story("findings", id_, exit_code=1)
+
+    taken = checker.take_finding(id_, cost.id, stance="contradicts")
+    assert [(each.topic_id, each.state) for each in checker.checklist(id_)] == [
+        (taken.topic_id, "contradicted")
+    ]
+    for each in found.items:
+        checker.dismiss_finding(id_, each.id)
+    assert cost.text not in story("findings", id_)
+
+
 def test_reusing_moving_and_deleting_ask_first(story, checker, admin):
     topic = checker.create_topic("Arrivals fell").id
     checker.wait_for_document(checker.add_text(topic, REPORT[1], title="Yearbook").id)

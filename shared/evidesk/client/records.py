@@ -437,6 +437,8 @@ class Findings(Record):
     sources: int
     """How many the draft is compared with."""
     left_out: list[LeftOutSource]
+    warnings: list[str]
+    """What is missing from the text of the draft or of a source."""
     error: str | None
     """Why the comparison has stopped. It stays pending until a retry."""
     notice: str | None

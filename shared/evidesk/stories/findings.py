@@ -7,10 +7,10 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session, undefer
 
 from evidesk.findings.records import Finding, FindingKind, Reason
-from evidesk.jobs.queue import Kind, Queue, enqueue
+from evidesk.jobs.queue import Kind, Priority, Queue, enqueue
 from evidesk.storage.changes import announce
-from evidesk.storage.tables import Membership, Source
-from evidesk.storage.tables.findings import StoredFinding
+from evidesk.storage.tables import Member, Membership, Source, Topic
+from evidesk.storage.tables.findings import StoredFinding, StoredPassages
 from evidesk.storage.tables.stories import Draft
 
 SECOND_READER_TRIES = 3
@@ -69,12 +69,14 @@ def has_team(session: Session, story_id: int) -> bool:
 def enqueue_findings(session: Session, story_id: int) -> None:
     """Call when a story's draft or usable sources have changed, before any other job is touched."""
     if session.scalar(select(Draft.id).filter_by(story_id=story_id, status="ready").limit(1)):
-        enqueue(session, Kind.FINDINGS, story_id, Queue.ENCODE_SLOW)
+        enqueue(session, Kind.FINDINGS, story_id, Queue.ENCODE_SLOW, Priority.SOON)
         announce(session, "findings", story_id=story_id)
 
 
 def erase_findings(session: Session, story_id: int) -> None:
-    """Deletes those that rest on a source which has left the story. Call with the story locked."""
+    """Deletes the findings and passages that may quote a removed source. Call with the story locked."""
+    members = select(Member.id).join(Topic).where(Topic.story_id == story_id)
+    session.execute(delete(StoredPassages).where(StoredPassages.member_id.in_(members)))
     present = set(session.scalars(select(Source.id).filter_by(story_id=story_id)))
     stored = select(StoredFinding.draft_id, StoredFinding.sentence, StoredFinding.result).join(Draft)
     for draft_id, sentence, result in session.execute(stored.where(Draft.story_id == story_id)).all():

@@ -12,12 +12,12 @@ from evidesk.storage.tables.stories import Draft
 from evidesk.stories.copies import copies_of_draft
 from evidesk_gateway.core.access import story_access
 from evidesk_gateway.core.context import Context
-from evidesk_gateway.reading.suggestions.best import best_passages
 from evidesk_gateway.reading.suggestions.schemas import BestSentences
 from evidesk_gateway.record.evidence.accepted import Accepted, accepted_sentences
 from evidesk_gateway.record.reviews.standing import standings
 from evidesk_gateway.stories.drafts.service import draft_and_statements
 from evidesk_gateway.stories.schemas import ChecklistItem, State
+from evidesk_gateway.stories.stored_passages import Passages
 
 
 @dataclass
@@ -60,7 +60,8 @@ def checklist(
         failed = session.scalar(
             select(func.count()).where(Source.story_id == story_id, Source.status == "failed")
         )
-    best = best_passages(gateway, members, passages, without=copies.excluded) if members else {}
+        stored = Passages(gateway, session, story_id, members, passages, copies.excluded)
+    best = stored.best()
     return draft, [
         ChecklistItem(
             topic_id=topic.id,

@@ -44,7 +44,7 @@ class SecondReaderConsent(Base):
 
 
 class StoredPassages(Base):
-    """A checker's best passages for a claim, without their text, so that a checklist needs no model."""
+    """A checker's best passages for a claim, so that a checklist needs no model."""
 
     __tablename__ = "stored_passages"
 

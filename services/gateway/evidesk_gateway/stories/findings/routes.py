@@ -28,7 +28,6 @@ from evidesk_gateway.stories.findings.view import StoryFindings
 router = APIRouter(prefix="/stories/{story_id}", tags=["findings"])
 
 FindingId = Annotated[str, Path(pattern="^[0-9a-f]{1,64}$")]
-_QUEUES = {Kind.FINDINGS: Queue.ENCODE_SLOW, Kind.SECOND_READING: Queue.INGEST}
 
 
 @router.get("/findings")
@@ -44,7 +43,10 @@ def get_findings(story_id: Id, gateway: Gateway, user: SignedIn, window: Paging)
     for kind in stored.missing_jobs():
         # Reading mustn't fail because the disk is full.
         with suppress(*OUTAGES), gateway.database.write() as session:
-            enqueue_if_absent(session, kind, story_id, _QUEUES[kind])
+            if kind == Kind.FINDINGS:
+                enqueue_findings(session, story_id)
+            else:
+                enqueue_if_absent(session, kind, story_id, Queue.INGEST)
     return findings
 
 

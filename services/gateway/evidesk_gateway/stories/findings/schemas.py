@@ -86,6 +86,7 @@ class Findings(Page[FindingView]):
     draft_id: int | None
     sources: int = Field(description="How many the draft is compared with.")
     left_out: list[LeftOutSource]
+    warnings: list[str] = Field(description="What is missing from the text of the draft or of a source.")
     error: str | None = Field(description="Why the comparison has stopped. It stays pending until a retry.")
     notice: str | None = Field(description="What is in the way, if anything is wrong.")
     download: Download | None = Field(description="The model files that findings are waiting for.")

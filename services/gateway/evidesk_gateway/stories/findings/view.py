@@ -79,6 +79,8 @@ class StoryFindings:
         causes = [each.error for each in (job, *self._pile.encoding) if each and pending and not each.failed]
         if latest and latest.status == "failed":
             causes.append(f"The newest draft could not be read. {latest.error}")
+        partial = [("The draft", self.draft.warning if self.draft else None)]
+        partial += [(f"“{shown_title(each)}”", each.warning) for each in self._pile.usable]
         return Findings(
             items=self.items(indexes, whole=self._pile.is_whole and latest is self.draft),
             pending=pending,
@@ -88,6 +90,7 @@ class StoryFindings:
                 LeftOutSource.of(each, source_id=each.source.id, title=shown_title(each.source))
                 for each in self._pile.left_out
             ],
+            warnings=[f"{name}: {warning}" for name, warning in partial if warning],
             error=job.error if job and job.failed else None,
             notice=next(filter(None, causes), None),
             download=current_download(self._session) if pending else None,
