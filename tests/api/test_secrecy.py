@@ -251,7 +251,7 @@ def test_a_claim_that_moves_during_a_request_shows_nothing_of_its_new_story(
     other.add([f"Arrivals fell, {SECRET}."], title=SECRET)
     topic = story.claim(CLAIM)
 
-    def move_then_rank(asked, rank=system.predictor.rankings):
+    def move_then_rank(members, asked, rank=system.predictor.rankings):
         other.post(f"/claims/{topic}/move")
         [document] = [
             each
@@ -259,7 +259,7 @@ def test_a_claim_that_moves_during_a_request_shows_nothing_of_its_new_story(
             if SECRET in checker.get(f"/documents/{each}").text
         ]
         hit = Hit(document_id=document, index=0, score=0.9)
-        return {id_: each.model_copy(update={"best": [hit]}) for id_, each in rank(asked).items()}
+        return {id_: each.model_copy(update={"best": [hit]}) for id_, each in rank(members, asked).items()}
 
     monkeypatch.setattr(system.predictor, "rankings", move_then_rank)
     answer = viewer.get(f"{story.path}/{route}")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from evidesk.findings.records import Passage, Statement
 from evidesk.second_reader.endpoint import DroppedError
@@ -31,14 +31,15 @@ class Citation(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     passage: int
-    words: str
+    words: str = Field(max_length=300)
 
 
 class Answer(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    citations: list[Citation]
-    statement_words: str
+    # Without limits in the schema, a small model may go on until the time is up.
+    citations: list[Citation] = Field(max_length=3)
+    statement_words: str = Field(max_length=300)
     finding: Literal["differs", "not_found", "agrees", "unsure"]
 
 

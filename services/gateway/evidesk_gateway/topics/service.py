@@ -117,6 +117,9 @@ def discard_story(session: Session, story_id: int) -> None:
     """Takes a locked story's team away, so that nobody can reach it until a job has erased it."""
     _close_topics(session, story_id, Topic.story_id == story_id)
     session.execute(delete(Membership).filter_by(story_id=story_id))
+    session.execute(
+        delete(Job).where(Job.kind.in_((Kind.FINDINGS, Kind.SECOND_READING)), Job.target == story_id)
+    )
     of_source = exists().where(Source.id == Job.target, Source.story_id == story_id)
     session.execute(delete(Job).where(Job.kind.in_((Kind.FETCH, Kind.EXTRACT, Kind.EMBED)), of_source))
     enqueue(session, Kind.ERASE, story_id, Queue.REGISTRY)

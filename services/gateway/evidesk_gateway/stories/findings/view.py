@@ -194,7 +194,7 @@ def _passages(
                 before=before,
                 after=after,
                 marks=own,
-                deciding=bool(own),
+                deciding=bool(own) or result.finding == "agrees",
             )
         )
     if passages and not any(each.deciding for each in passages):
