@@ -234,7 +234,7 @@ def test_a_member_sees_each_way_in_that_an_admin_made(system, admin, checker):
     assert system.checker().get(f"{path}/admin-actions").status_code == 404
 
 
-def test_a_login_is_kept_apart_for_each_port_and_an_older_cookie_still_works(system, checker):
+def test_a_login_is_kept_apart_for_each_port_and_a_new_one_ends_the_old(system, checker):
     checker.ok("PUT", "/me/password", json={"password": PASSWORD})
     body = {"name": checker.name, "password": PASSWORD}
     here, there = (
@@ -243,7 +243,7 @@ def test_a_login_is_kept_apart_for_each_port_and_an_older_cookie_still_works(sys
     )
     assert (list(here), list(there)) == (["evidesk_login_8000"], ["evidesk_login_8001"])
 
-    older = {"Host": "127.0.0.1:8000", "Cookie": f"evidesk_login={here['evidesk_login_8000']}"}
+    older = {"Host": "127.0.0.1:8000", "Cookie": f"evidesk_login_8000={here['evidesk_login_8000']}"}
     assert system.client().get("/me", headers=older).status_code == 200
     system.client().post("/login", json=body, headers=older)
     assert system.client().get("/me", headers=older).status_code == 401

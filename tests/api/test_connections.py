@@ -95,7 +95,7 @@ def test_no_event_follows_the_end_of_a_token_or_login(system, checker, replica, 
     if how in ("sign out", "new password"):
         code = admin.ok("POST", f"{account}/sign-in-link")["url"].rpartition("/")[2]
         [login] = browser.post("/login", json={"code": code}).cookies.values()
-        listener.headers = {"Cookie": f"evidesk_login={login}"}
+        listener.headers = {"Cookie": f"evidesk_login_{listener.base_url.port}={login}"}
 
     with listener, listener.stream("GET", "/events") as stream:
         lines = stream.iter_lines()

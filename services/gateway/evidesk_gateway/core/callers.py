@@ -30,8 +30,7 @@ def cookie_name(request: Request) -> str:
 
 
 def login_secret(request: Request) -> str | None:
-    """The login's cookie. Release 0.1.0 named it without the port."""
-    return request.cookies.get(cookie_name(request), request.cookies.get(_COOKIE))
+    return request.cookies.get(cookie_name(request))
 
 
 def require_own_page(request: Request) -> None:
