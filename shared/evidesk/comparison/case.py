@@ -113,6 +113,17 @@ class Case:
         self, kind: Kind, span: Span, line: str, at: int, other: Span | Cell, signal: str = ""
     ) -> None:
         """Reports a difference, unless those words already have one."""
+        # "It is not in Paris" is no claim that it is.
+        clause = self.text.words[span.first].clause
+        denials = (each for each in self.text.negations if self.text.words[each.first].clause == clause)
+        is_denied = any(0 <= span.first - each.last <= 2 for each in denials)
+        if (
+            is_denied
+            and signal != "name_misspelt"
+            and kind in ("figure", "date", "name")
+            and not self.pile.parsed(at).negations
+        ):
+            return
         self.signal(signal or f"{kind}_differs")
         if isinstance(other, Cell):
             place: tuple[int, int, int | None] = (other.start, other.start + len(other.text), other.column)

@@ -1,6 +1,7 @@
 """How a statement hangs together: the facts that it joins, and the sentences that it leans on."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from evidesk.comparison.parsed import Parsed
 from evidesk.comparison.words import Span
@@ -36,49 +37,42 @@ def antecedents(text: Parsed, before: Sequence[Parsed]) -> list[int]:
     """Goes back from a sentence that points at something until one that stands on its own."""
     found: list[int] = []
     for at in range(len(before) - 1, max(len(before) - _FURTHEST_BACK, 0) - 1, -1):
-        if not _points_back(text, is_first=not found):
+        if not _lacks_subject(text) and (found or not _refers_back(text)):
             break
         found.insert(0, at)
         text = before[at]
     return found
 
 
-def _points_back(text: Parsed, *, is_first: bool) -> bool:
+def _unquoted(text: Parsed) -> list[int]:
     quoted = {at for quote in text.quotes for at in range(quote.first, quote.last)}
-    outside = [at for at in range(len(text.words)) if at not in quoted]
-    named = min(
-        (name.first for name in text.names if name.first not in quoted and not name.is_doubtful), default=None
-    )
-    subject = next((at for at in outside if text.words[at].is_content), len(text.words))
-    is_attributed = text.attribution is not None and text.attribution.is_pronoun
-    if any(
-        at <= subject + 1 and (named is None or at < named) and text.starting("pronoun", at) and at < subject
-        for at in outside
-    ):
+    return [at for at in range(len(text.words)) if at not in quoted]
+
+
+def _lacks_subject(text: Parsed) -> bool:
+    """Tells whether "it", "she" or "that" comes before anything that it could stand for."""
+    outside = _unquoted(text)
+    lead = list(takewhile(lambda at: not text.words[at].is_content, outside))
+    if not outside or any(text.starting("pronoun", at) or text.starting("pointer", at) for at in lead):
         return True
-    if is_attributed and (named is None or text.quotes or named > subject + 1):
-        return True
-    if (
-        not outside
-        or text.starting("pointer", outside[0])
-        or (text.starting("pointer", outside[0] + 1) and outside[0] + 1 < subject)
-    ):
-        return True
-    if not is_first:
-        return False
-    # "Of them" at the end of a clause, "that winter", "since then".
-    dangling = (marker for marker in text.markers("pronoun") if not text.joined(marker.last))
-    times = (
+    opens_with_name = any(name.first in outside[:2] and not name.is_doubtful for name in text.names)
+    return text.attribution is not None and text.attribution.is_pronoun and not opens_with_name
+
+
+def _refers_back(text: Parsed) -> bool:
+    """Finds "of them", "that winter", "since then", "Weeks later", and a bare "The group has"."""
+    outside = _unquoted(text)
+    dangling = [marker for marker in text.markers("pronoun") if not text.joined(marker.last)]
+    openers = [marker for marker in text.markers("opener") if marker.first in outside[:3]]
+    times = [
         marker
         for marker in text.markers("pointer")
-        if text.starting("unit", marker.last)
-        or text.starting("month", marker.last)
-        or (text.starting("before_year", marker.last) and text.words[marker.last].is_content)
-    )
-    if any(marker.first not in quoted for marker in (*dangling, *times, *text.markers("link"))):
+        if any(text.starting(kind, marker.last) for kind in ("unit", "month", "before_year"))
+        and text.words[marker.last].is_content
+    ]
+    if not set(outside).isdisjoint(
+        marker.first for marker in (*dangling, *openers, *times, *text.markers("link"))
+    ):
         return True
-    return (
-        named is None
-        and bool(text.starting("article", outside[0]))
-        and not text.starting("indefinite", outside[0])
-    )
+    is_definite = text.starting("article", outside[0]) and not text.starting("indefinite", outside[0])
+    return bool(is_definite) and not text.names and len(text.stems) <= 5

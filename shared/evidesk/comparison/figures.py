@@ -91,6 +91,8 @@ def _in_digits(text: Words, at: int) -> Figure | None:
     ):
         written, last = f"{written}'{text.words[last].text}", last + 1
     written = re.sub(r"\d", lambda digit: str(unicodedata.decimal(digit[0], 0)), written)
+    if text.gap(at).endswith(" .") and written.isdecimal():
+        written = f"0.{written}"
     grouped = _GROUPED.fullmatch(written)
     if grouped and not re.fullmatch(rf"\d+{re.escape(text.lexicon.decimal_mark)}\d+", written):
         decimals = grouped[2] or ""
@@ -137,7 +139,7 @@ def _in_words(text: Words, at: int) -> Figure | None:
     figure = _figure(text, at, last, value, None if value.is_integer() else 0.1)
     if last - at > 1 and (scale := text.ending("scale", last)) and value < 10 * float(scale.value):
         figure = replace(figure, slack=min(figure.step / 2, value / 8))
-    is_weak = last == at + 1 and text.starting("one", at) is not None
+    is_weak = last == at + 1 and bool(text.starting("one", at) or text.starting("scale", at))
     return replace(figure, is_ordinal=is_ordinal, is_weak=is_weak)
 
 
@@ -191,7 +193,7 @@ def _implied(text: Words, at: int) -> Figure | None:
 
 def _currency(text: Words, at: int) -> str | None:
     sign = text.ending("unit", at) if text.joined(at) else None
-    is_sign = sign and sign.value.isupper() and not text.words[at - 1].text.islower()
+    is_sign = sign and sign.value.isupper() and text.words[at - 1].text == text.words[at - 1].text.upper()
     return sign.value if sign and is_sign else None
 
 

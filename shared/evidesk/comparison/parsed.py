@@ -77,5 +77,6 @@ class Parsed(Words):
                     weights[word.stem] = max(weights.get(word.stem, 0), weight)
                     weight *= 0.75
                 elif at in self._numeric:
-                    weight *= 0.8
+                    weights[word.key] = max(weights.get(word.key, 0), weight * word.key[:1].isdecimal())
+                    weight *= 0.85
         return weights

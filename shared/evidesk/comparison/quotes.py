@@ -17,6 +17,8 @@ _OMISSION = regex.compile(r"…|\. ?\. ?\.|[\[\]]")
 class Attribution:
     names: tuple[Name, ...]
     """The speaker, with names that describe them. Empty for "he" or "the mayor"."""
+    person: Name | None = None
+    """The name of the speaker: not "the Serb", nor the port in "the head of Port Sela"."""
     is_pronoun: bool = False
 
 
@@ -87,7 +89,7 @@ def attribution_in(text: Words, quotes: Sequence[Span], names: Sequence[Name]) -
     )
     if verb is None:
         named = [name for name in outside if name.first == follows]
-        return Attribution(tuple(named)) if named else None
+        return Attribution(tuple(named), named[0]) if named else None
     floor = max((at + 1 for at in quoted if at < verb.first), default=0)
     opens_clause = verb.first == floor or (verb.last - verb.first > 1 and text.keys[verb.last - 1] == "to")
     if opens_clause:
@@ -103,4 +105,18 @@ def attribution_in(text: Words, quotes: Sequence[Span], names: Sequence[Name]) -
     speakers = [
         name for name in outside if name.overlaps(subject) and text.keys[name.last : name.last + 1] != ("s",)
     ]
-    return Attribution(tuple(speakers))
+    people = [name for name in speakers if not _is_description(text, name, verb)]
+    person = max(people, key=lambda name: (len(name.words) == 2, verb.first == name.last), default=None)
+    return Attribution(tuple(speakers), person)
+
+
+def _is_description(text: Words, name: Name, verb: Span) -> bool:
+    if any(place.overlaps(name) and place.last == name.last for place in text.markers("place")):
+        return True
+    at = name.first - bool(text.ending("article", name.first))
+    if at < name.first and len(name.words) == 1 and not name.words[0].text.isupper():
+        return True
+    if text.joined(name.last) and text.starting("title", name.last):
+        return True
+    is_lead_in = at == verb.last or text.ending("honorific", at) or text.ending("joiner", at)
+    return text.joined(at) and not is_lead_in and text.keys[at - 1] in text.lexicon.function_words - {"s"}

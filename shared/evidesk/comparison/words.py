@@ -1,5 +1,6 @@
 """A text as a list of words, with the role that each plays."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ import regex
 
 from evidesk.comparison.lexicon import WORD, fold, lexicon, stem
 
-_CLAUSE_BREAK = regex.compile(r"[,;:()\[\]—–\t\n\"“”«»„!?，。；]| - ")
+_CLAUSE_BREAK = regex.compile(r"[,;:()\[\]—–\t\n\"“”«»„!?，。；]| - |\s\.\s")
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +101,10 @@ class Words:
     def joined(self, at: int) -> bool:
         """Tells whether at most a space or a hyphen stands before the word at `at`."""
         return at > 0 and self.gap(at) in ("", " ", "-", "\u00a0", "\u202f", "\u2009", "\u2011")
+
+    def span_of(self, word: Word) -> Span:
+        at = bisect_left(self.words, word.start, key=lambda each: each.start)
+        return Span(at, at + 1)
 
     def offsets(self, span: Span) -> tuple[int, int]:
         return self.words[span.first].start, self.words[span.last - 1].end

@@ -43,9 +43,9 @@ def results(case: Case, claimed: Figure, one: Operand, other: Operand) -> list[R
     error = _error(a) + _error(b)
     relative = _error(a) / a.value + _error(b) / b.value
     way = "rise" if b.value > a.value else "fall"
-    is_change = bool(
-        _near(text, claimed, _directions(text), 5) or _near(text, claimed, text.markers("gap"), 2)
-    )
+    clause = text.words[claimed.first].clause
+    gaps = [gap for gap in text.markers("gap") if text.words[gap.first].clause == clause]
+    is_change = bool(_near(text, claimed, _directions(text), 5) or _near(text, claimed, gaps, 3))
     is_sum = bool(_near(text, claimed, text.markers("sum"), 6))
     found = []
     if claimed.unit == "times":
@@ -71,12 +71,12 @@ def results(case: Case, claimed: Figure, one: Operand, other: Operand) -> list[R
         and (size := convert(1, a.unit, claimed.unit))
         and (a.unit or dimension(claimed.unit) != "share")
     ):
-        if is_sum:
+        if is_sum and small > error:
             total = (small + large) * size
             found.append(
                 Result(total, error * size, f"{one.written} and {other.written} make {_shown(total)}")
             )
-        if is_change and claimed.unit != "percent":
+        if is_change and claimed.unit != "percent" and small > error:
             gap = (large - small) * size
             found.append(
                 Result(gap, error * size, f"{one.written} and {other.written} differ by {_shown(gap)}")

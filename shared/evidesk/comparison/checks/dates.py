@@ -1,10 +1,12 @@
 """Compares each part of a statement's dates: year, month, day and weekday."""
 
+from rapidfuzz.distance import Hamming
+
 from evidesk.comparison.case import Case
 from evidesk.comparison.dates import Date
 
 _PARTS = ("year", "month", "day", "weekday")
-_SAME_PLACE = 0.9
+_SAME_PLACE = 1.2
 
 
 def check_dates(case: Case) -> None:
@@ -70,7 +72,15 @@ def _clashes(date: Date, other: Date) -> set[str]:
 
 def _score(case: Case, date: Date, at: int, other: Date) -> float:
     same_parts = len(_shared(date, other) - _clashes(date, other))
-    return case.affinity(date, at, other) + case.closeness(at, date) + 0.5 * same_parts
+    is_slip = date.year != other.year and Hamming.distance(str(date.year), str(other.year)) == 1
+    # "Since 2002" is likelier to stand for "since 2012" than for "in 2016".
+    same_role = (
+        date.first
+        and other.first
+        and case.text.keys[date.first - 1] == case.pile.parsed(at).keys[other.first - 1]
+    )
+    place = case.affinity(date, at, other) + case.closeness(at, date)
+    return place + 0.7 * same_parts + 0.2 * is_slip + 0.3 * bool(same_role)
 
 
 def _is_claimed(case: Case, date: Date, at: int, other: Date) -> bool:

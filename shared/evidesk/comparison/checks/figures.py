@@ -27,6 +27,7 @@ def check_figures(case: Case) -> None:
     lookups = tables.lookups(case)
     for lookup in lookups:
         tables.check_words_in_cells(case, lookup)
+        tables.check_trend(case, lookup)
     settled = arithmetic.check_within(case)
     figures = [figure for figure in case.text.figures if figure not in settled]
     count = sum(not figure.is_weak for figure in figures)
@@ -53,18 +54,20 @@ def _agrees(case: Case, figure: Figure, lookups: list[tables.Lookup]) -> bool:
             _report(case, figure, rival, "figure_misplaced")
             return False
         return True
-    if (not rival or rival.score < 2.5) and _is_worked_out(case, figure):
+    is_precise = figure.value >= 20 * figure.step
+    if (not rival or rival.score < 2.5 or is_precise) and _is_worked_out(case, figure):
         case.signal("arithmetic_agrees")
         return True
-    if (leads_with_row or not rival or rival.score < _SAME_PLACE) and any(
-        tables.differs_from_table(case, lookup, figure) for lookup in lookups
-    ):
-        return False
+    is_in_heading = any(fit(figure, each) == Fit.EXACT for text in case.headings for each in text.numbers)
+    for lookup in () if is_in_heading else lookups:
+        outranked_at = 2.5 if leads_with_row and lookup.is_named else _SAME_PLACE
+        if (not rival or rival.score < outranked_at) and tables.differs_from_table(case, lookup, figure):
+            return False
     if rival and fit(figure, rival.figure):
         case.signal("figure_loose")
     elif rival and rival.score >= _SAME_PLACE:
         _report(case, figure, rival)
-    elif best is not None or any(fit(figure, each) for text in case.headings for each in text.numbers):
+    elif best is not None or is_in_heading:
         return True
     elif not _is_miscalculated(case, figure):
         case.signal("figure_missing")
@@ -102,7 +105,9 @@ def _rivals(case: Case, figure: Figure) -> list[Found]:
         same_digits = math.isclose(other.value / other.scale, figure.value / figure.scale) or math.isclose(
             other.value, figure.value
         )
-        same_digits = same_digits and figure.unit is not None and other.unit is not None
+        same_digits = (
+            same_digits and figure.unit is not None and dimension(figure.unit) == dimension(other.unit)
+        )
         same_noun = figure.noun is not None and figure.noun == other.noun
         is_comparable = (
             are_alike(figure, other) or same_digits or (same_noun and figure.is_ordinal == other.is_ordinal)
@@ -117,8 +122,25 @@ def _rivals(case: Case, figure: Figure) -> list[Found]:
         # Nobody can tell from the text whether dollars were converted rightly into euros.
         if dimension(figure.unit) == "money" and figure.unit != other.unit and not same_digits:
             continue
-        rivals.append(Found(each.at, other, each.score + 0.7 * (same_digits or _is_slip(figure, other))))
+        bonus = 0.7 if same_digits or _is_slip(figure, other) else -_doubt(figure, other)
+        rivals.append(Found(each.at, other, each.score + bonus))
     return rivals
+
+
+def _doubt(figure: Figure, other: Figure) -> float:
+    """Weighs the signs that two figures count different things."""
+    value = convert(other.value, other.unit, figure.unit) or other.value
+    is_far = not 0.1 <= (value or 1) / (figure.value or 1) <= 10
+    is_vague = "vague" in (figure.bound, other.bound)
+    if figure.unit or (figure.noun and figure.noun == other.noun):
+        return 0.5 * is_far + 0.7 * is_vague
+    # A text is full of small numbers.
+    return (
+        0.7 * is_far
+        + 0.7 * is_vague
+        + 0.6 * (figure.value <= 10)
+        + 0.3 * (bool(figure.noun) != bool(other.noun))
+    )
 
 
 def _is_slip(figure: Figure, other: Figure) -> bool:

@@ -1,6 +1,7 @@
 """Compares names: their spelling, the name that stands in their place, and the title beside them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import product
 
 from rapidfuzz.distance import OSA, Prefix
 
@@ -11,6 +12,7 @@ from evidesk.comparison.words import Marker, Span, Word
 
 _MOST_MENTIONS = 20
 _SAME_PLACE = 2.0
+_ENDINGS = ("an", "ans", "ish", "ese", "ic", "ics", "i", "ist", "ry")
 
 
 class Mentions:
@@ -46,14 +48,15 @@ class Mentions:
 
 def check_names(case: Case) -> None:
     text = case.text
-    names = [name for name in text.names if not name.is_doubtful or _is_name(case, name)]
+    misspelt = [name for name in text.names if _is_misspelt(case, name)]
+    names = [name for name in text.names if name in misspelt or not name.is_doubtful or _is_name(case, name)]
     if not names:
         return
     near = Mentions([*map(case.pile.parsed, case.nearby), *case.headings])
     own = Mentions([text, *case.leaned_on])
     for name in names:
         lacking = near.lacking(text, name)
-        if _is_misspelt(case, name) or _has_other_part(case, name, own):
+        if name in misspelt or _has_other_part(case, name, own) or _is_misplaced(case, name, own):
             continue
         if len(lacking) < len(name.words):
             case.tally("name_agrees", len(names))
@@ -111,49 +114,54 @@ def _is_derived(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
     if shared == len(short):
         return shared >= 3 and long[shared:] != short[-1]
-    return shared >= max(4, len(short) - 2) and long.endswith(("an", "ans", "ish", "ese", "ic", "i"))
+    return shared >= max(4, len(short) - 2) and (one.endswith(_ENDINGS) or other.endswith(_ENDINGS))
 
 
 def _is_misspelt(case: Case, name: Name) -> bool:
-    for at in range(name.first, name.last):
-        word = case.text.words[at]
-        if word not in name.words or len(word.key) < 3 or word.text.isupper() or case.pile.has(word.key):
+    """Looks for a name a letter or two away from a word that no source has."""
+    unknown = [word for word in name.words if not case.pile.has(word.key) and not word.text.isupper()]
+    mentions = [at for word in name.words for at in case.pile.holding(word.key)[:_MOST_MENTIONS]]
+    for word, at in product(unknown, dict.fromkeys([*case.nearby, *mentions])):
+        source, speaker = case.pile.parsed(at), case.pile.sentences[at].speaker
+        if source.lexicon is not case.text.lexicon or not source.words:
             continue
-        for place in case.nearby:
-            source = case.pile.parsed(place)
-            for other in source.names:
-                # In a short word, one letter makes another name, unless the rest of the name is the same.
-                is_same = bool(other.keys & name.keys)
-                for theirs in other.words:
-                    edits = (
-                        2
-                        if len(word.key) >= 8 or (is_same and len(word.key) >= 6)
-                        else int(is_same or len(word.key) >= 5)
-                    )
-                    if (
-                        theirs.key in case.text.keys
-                        or OSA.distance(word.key, theirs.key, score_cutoff=edits) > edits
-                    ):
-                        continue
-                    is_other_form = word.stem == theirs.stem and word.key.rstrip("s") == theirs.key.rstrip(
-                        "s"
-                    )
-                    is_other_form = is_other_form or (not is_same and _is_derived(word.key, theirs.key))
-                    if not is_other_form and source.lexicon is case.text.lexicon:
-                        index = source.words.index(theirs)
-                        line = f"The source spells it {theirs.text}"
-                        case.differs(
-                            "name", Span(at, at + 1), line, place, Span(index, index + 1), "name_misspelt"
-                        )
-                        return True
+        spoken_by = Parsed(speaker, source.lexicon.language).names if speaker else []
+        for other in (*source.names, *spoken_by):
+            is_same = bool(other.keys & name.keys)
+            if not is_same and (
+                at not in case.nearby or (name.is_doubtful and other.is_doubtful and len(word.key) < 7)
+            ):
+                continue
+            for theirs in other.words:
+                if theirs.key not in case.text.keys and _is_near_miss(word, theirs, is_same_name=is_same):
+                    place = Span(0, len(source.words)) if other in spoken_by else source.span_of(theirs)
+                    line = f"The source spells it {theirs.text}"
+                    case.differs("name", case.text.span_of(word), line, at, place, "name_misspelt")
+                    return True
     return False
+
+
+def _is_near_miss(word: Word, other: Word, *, is_same_name: bool) -> bool:
+    """In a short word, one letter makes another name, unless the rest of the name is the same."""
+    length = len(word.key) + 2 * is_same_name
+    edits = 2 if length >= 8 else int(length >= 5)
+    if not edits or OSA.distance(word.key, other.key, score_cutoff=edits) > edits:
+        return False
+    is_plural = word.key.removesuffix("s") == other.key.removesuffix("s")
+    return is_same_name or not (is_plural or _is_derived(word.key, other.key))
 
 
 def _has_other_part(case: Case, name: Name, own: Mentions) -> bool:
     """Notices "North Carolina" for "South Carolina"."""
     ours = [word.key for word in name.words]
     places = [at for at in case.pile.holding(ours[0])[:_MOST_MENTIONS] if case.closeness(at, name) >= 0.3]
-    if len(ours) < 2 or any(name.keys <= set(case.pile.parsed(at).keys) for at in (*case.nearby, *places)):
+    # A table of all the states has both.
+    prose = (at for at in (*case.nearby, *places) if not case.pile.sentences[at].columns)
+    if (
+        len(ours) < 2
+        or "table_agrees" in case.signals
+        or any(name.keys <= set(case.pile.parsed(at).keys) for at in prose)
+    ):
         return False
     for at in case.prose:
         source = case.pile.parsed(at)
@@ -170,7 +178,12 @@ def _has_other_part(case: Case, name: Name, own: Mentions) -> bool:
             )
             if is_opening and case.affinity(name, at, other) < 1.5:
                 continue
-            if is_close and not own.has_word(theirs) and not Mentions([source]).has_word(word):
+            if (
+                is_close
+                and not name.words[0].text.isupper()
+                and not own.has_word(theirs)
+                and not Mentions([source]).has_word(word)
+            ):
                 case.differs("name", name, f"The source has {source.written(other)}", at, other)
                 return True
     return False
@@ -178,30 +191,44 @@ def _has_other_part(case: Case, name: Name, own: Mentions) -> bool:
 
 def _is_replaced(case: Case, name: Name, own: Mentions) -> bool:
     """Notices a name that the statement lacks, among the same words as one that the passage lacks."""
-    text, rivals = case.text, []
-    is_country = any(place.overlaps(name) for place in _places(text))
-    for at in case.prose:
-        source = case.pile.parsed(at)
-        for other in source.names:
-            opens_both = other.first == name.first == 0
-            if (other.is_doubtful and not opens_both) or len(own.lacking(source, other)) < len(other.words):
-                continue
-            is_alike = is_country and any(place.overlaps(other) for place in _places(source))
-            same_left = (
-                text.keys[max(name.first - 1, 0) : name.first]
-                == source.keys[max(other.first - 1, 0) : other.first]
-            )
-            same_right = text.keys[name.last : name.last + 1] == source.keys[other.last : other.last + 1]
-            if is_alike or same_left or same_right:
-                score = case.affinity(name, at, other) + case.closeness(at, name) + 0.5 * is_alike
-                rivals.append((score, at, other))
-    if not rivals:
-        return False
-    score, at, other = max(rivals, key=lambda each: each[0])
+    rivals = [(score, at, other) for at in case.prose for score, other in _rivals(case, name, own, at)]
+    score, at, other = max(rivals, key=lambda each: each[0], default=(0.0, 0, name))
     case.signal("name_rival", score / 4)
     if score >= _SAME_PLACE:
         case.differs("name", name, f"The source has {case.pile.parsed(at).written(other)}", at, other)
     return score >= _SAME_PLACE
+
+
+def _is_misplaced(case: Case, name: Name, own: Mentions) -> bool:
+    """Notices a name that the passage has, but not in the sentence that says nearly the same as this."""
+    closeness = {at: case.closeness(at, name) for at in case.prose}
+    close = [at for at in closeness if closeness[at] >= max(0.75 * max(closeness.values()), 0.5)]
+    if not close or len(
+        Mentions([*map(case.pile.parsed, close), *case.headings]).lacking(case.text, name)
+    ) < len(name.words):
+        return False
+    at = max(close, key=closeness.__getitem__)
+    score, other = max(
+        _rivals(case, name, Mentions([case.text]), at), key=lambda each: each[0], default=(0.0, name)
+    )
+    if score >= _SAME_PLACE + 0.8:
+        case.differs("name", name, f"The source has {case.pile.parsed(at).written(other)}", at, other)
+    return score >= _SAME_PLACE + 0.8
+
+
+def _rivals(case: Case, name: Name, own: Mentions, at: int) -> Iterator[tuple[float, Name]]:
+    """Scores a sentence's names that the statement lacks, by how surely each stands in this one's place."""
+    text, source = case.text, case.pile.parsed(at)
+    is_country = any(place.overlaps(name) for place in _places(text))
+    for other in source.names:
+        opens_both = other.first == name.first == 0
+        if (other.is_doubtful and not opens_both) or len(own.lacking(source, other)) < len(other.words):
+            continue
+        is_alike = is_country and any(place.overlaps(other) for place in _places(source))
+        same_left = text.keys[: name.first][-1:] == source.keys[max(other.first - 1, 0) : other.first]
+        same_right = text.keys[name.last : name.last + 1] == source.keys[other.last : other.last + 1]
+        if is_alike or same_left or same_right:
+            yield case.affinity(name, at, other) + case.closeness(at, name) + 0.5 * is_alike, other
 
 
 def _check_titles(case: Case, name: Name) -> None:

@@ -11,6 +11,7 @@ from evidesk.comparison.words import Span
 from evidesk.text.search_terms import search_terms
 
 _TRIED = 8
+_LONGEST_GAP = 4
 _LONGEST_WINDOW = 1_500
 
 
@@ -38,8 +39,12 @@ def check_quotes(case: Case) -> list[int]:
     for part in parts:
         matches = locate(case, part)
         length = part.last - part.first
+        if not is_speech(case, part):
+            # The names in a title are compared as names.
+            matches = [match for match in matches if not match.changes]
         if not matches:
-            if not all(map(case.pile.has, case.text.keys[part.first : part.last])) or length > 2:
+            is_known = all(map(case.pile.has, case.text.keys[part.first : part.last]))
+            if not is_known or (length > 2 and is_speech(case, part)):
                 case.signal("quote_missing", length / 4)
                 case.remark("quote", part, "These words are in no source")
             continue
@@ -99,7 +104,7 @@ def _align(case: Case, part: Span, at: int) -> Match | None:
         return Match(part, _sentences(places[start : start + len(keys)]), 1.0, [])
     if len(theirs) > _LONGEST_WINDOW:
         return None
-    blocks = _cluster(SequenceMatcher(None, keys, theirs, autojunk=False).get_matching_blocks()[:-1])
+    blocks = _blocks(keys, theirs)
     if not any(word.is_content for a, _, size in blocks for word in case.text.words[part.first + a :][:size]):
         return None
     (a, b, _), (last_a, last_b, size) = blocks[0], blocks[-1]
@@ -146,16 +151,24 @@ def _spoken_words(case: Case, window: Sequence[int], at: int) -> Iterator[tuple[
         yield from ((sentence, index) for index in range(len(text.words)) if index not in skipped)
 
 
-def _cluster(blocks: Sequence[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
-    """Drops a word or two that match by chance, far from the rest."""
-    kept = list(blocks)
-    for end, inner in ((0, 1), (-1, -2)):
-        while len(kept) > 1 and kept[end][2] <= 2:
-            ours, theirs = (abs(kept[end][side] - kept[inner][side]) for side in (0, 1))
-            if theirs - ours <= 4:
-                break
-            del kept[end]
-    return kept
+def _blocks(ours: Sequence[str], theirs: Sequence[str]) -> list[tuple[int, int, int]]:
+    """Gives the runs of shared words: where each starts in ours and in theirs, and its length."""
+    low, high = 0, len(theirs)
+    blocks: list[tuple[int, int, int]] = []
+    # The second pass looks only near the runs that the first kept.
+    for _ in range(2):
+        matcher = SequenceMatcher(None, ours, theirs[low:high], autojunk=False)
+        blocks = [(a, low + b, size) for a, b, size in matcher.get_matching_blocks()[:-1]]
+        for end, inner in ((0, 1), (-1, -2)):
+            while len(blocks) > 1 and blocks[end][2] <= 2:
+                near, far = (abs(blocks[end][side] - blocks[inner][side]) for side in (0, 1))
+                if far - near <= _LONGEST_GAP:
+                    break
+                del blocks[end]  # It matched by chance, far from the rest.
+        if blocks:
+            low = max(blocks[0][1] - blocks[0][0] - 2, 0) if blocks[0][0] else blocks[0][1]
+            high = blocks[-1][1] + len(ours) - blocks[-1][0] + _LONGEST_GAP
+    return blocks
 
 
 def _sentences(places: Sequence[tuple[int, int]]) -> list[int]:

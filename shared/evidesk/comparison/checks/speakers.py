@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from evidesk.comparison.case import Case
 from evidesk.comparison.lexicon import keys_of
 from evidesk.comparison.names import Name
-from evidesk.comparison.quotes import Attribution
 from evidesk.comparison.words import Span
 
 _FURTHEST_BACK = 4
@@ -39,9 +38,9 @@ def speaker_of(case: Case, at: int) -> Speaker | None:
         if each not in order:
             outside = (name for name in earlier.names if not any(map(name.overlaps, earlier.quotes)))
             mentioned.update(*(name.keys for name in outside))
-        if said and said.names:
+        if said and said.person:
             keys = frozenset(mentioned).union(*(name.keys for name in said.names))
-            return Speaker(earlier.written(_person(said)), keys)
+            return Speaker(earlier.written(said.person), keys)
         if said and not said.is_pronoun:
             return None
     return None
@@ -52,53 +51,46 @@ def _closes_quotation(case: Case, at: int) -> bool:
     return bool(text.attribution and text.quotes and text.quotes[0].first == 0 and not text.gap(0).strip())
 
 
-def _person(said: Attribution) -> Name:
-    return max(said.names, key=lambda name: (not name.is_doubtful, len(name.words) == 2))
-
-
 def check_speaker(case: Case, spoken: Sequence[int]) -> None:
     """`spoken` has the sentences where the quoted words are. Without any, the closest sentences count."""
     said = case.text.attribution
-    if said is None or not said.names:
+    if said is None or said.person is None:
         return
-    claimed = frozenset[str]().union(*(name.keys for name in said.names))
-    places = list(spoken) or _closest(case, said)
-    speakers = [(at, speaker_of(case, at)) for at in places]
-    if any(speaker and speaker.keys & claimed for _, speaker in speakers):
+    person, claimed = said.person, frozenset[str]().union(*(name.keys for name in said.names))
+    speakers = {at: speaker_of(case, at) for at in spoken or _closest(case, person)}
+    if any(speaker and speaker.keys & claimed for speaker in speakers.values()):
         case.signal("speaker_agrees")
         return
-    if not speakers or any(speaker is None for _, speaker in speakers):
+    # A body speaks through its staff.
+    if not speakers or not all(speakers.values()) or case.text.ending("article", person.first):
         return
-    at, speaker = speakers[0]
-    person = _person(said)
-    # A body speaks through its staff, so in doubt the claimed speaker has to be one who speaks elsewhere.
-    is_sure = bool(spoken) and len(person.words) > 1 and not case.text.ending("article", person.first)
-    if speaker and (is_sure or _speaks(case, person)) and case.pile.parsed(at).words:
+    at, speaker = next(iter(speakers.items()))
+    if speaker and ((spoken and len(person.words) == 2) or _is_person(case, person)):
         whole = Span(0, len(case.pile.parsed(at).words))
         case.differs("speaker", person, f"{speaker.name} said this", at, whole)
 
 
-def _closest(case: Case, said: Attribution) -> list[int]:
-    scores = {at: case.closeness(at, _person(said)) for at in case.prose}
+def _closest(case: Case, person: Name) -> list[int]:
+    scores = {at: case.closeness(at, person) for at in case.prose if case.pile.parsed(at).words}
     best = max(scores.values(), default=0)
-    close = [at for at, score in scores.items() if best >= 0.5 and score >= 0.7 * best]
-    named = _person(said).keys
-    return [] if any(named & set(case.pile.parsed(at).keys) for at in close) else close
+    close = [at for at, score in scores.items() if best >= 0.45 and score >= 0.7 * best]
+    # In prose, a sentence that names them may well report their words.
+    named = (at for at in close if person.keys & set(case.pile.parsed(at).keys))
+    return [] if any(not case.pile.sentences[at].speaker for at in named) else close
 
 
-def _speaks(case: Case, person: Name) -> bool:
+def _is_person(case: Case, person: Name) -> bool:
+    """Tells whether the sources have the name as a speaker's, or as a surname."""
     key = person.words[-1].key
-    if key in case.pile.speakers:
-        return True
-    if case.text.ending("article", person.first):
-        return False
     texts = [case.pile.parsed(at) for at in case.pile.holding(key)[:30]]
-    is_surname = any(
-        len(name.words) == 2 and name.words[-1].key == key for text in texts for name in text.names
-    )
-    return is_surname or any(
-        key in name.keys
+    return key in case.pile.speakers or any(
+        name.words[-1].key == key
+        and not text.ending("article", name.first)
+        and (
+            len(name.words) == 2
+            or text.ending("honorific", name.first)
+            or (text.quotes and text.attribution and text.attribution.person == name)
+        )
         for text in texts
-        if text.attribution and text.quotes
-        for name in text.attribution.names
+        for name in text.names
     )

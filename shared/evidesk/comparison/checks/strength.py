@@ -15,9 +15,11 @@ def check_strength(case: Case) -> None:
         best = max(shares.values(), default=0)
         if best < 0.25:
             continue
-        at = max(shares, key=shares.__getitem__)
-        others = [case.pile.parsed(each) for each in shares if each != at and shares[each] >= 0.8 * best]
-        pair = _Pair(case, fact, at, best, others)
+        at = max(shares, key=lambda each: shares[each] + 0.5 * case.closeness(each))
+        others = [
+            case.pile.parsed(each) for each in shares if each != at and shares[each] >= 0.85 * shares[at]
+        ]
+        pair = _Pair(case, fact, at, shares[at], others)
         pair.check_hedges()
         pair.check_cause()
         pair.check_quantifiers()
@@ -45,7 +47,7 @@ def _hedges(text: Parsed) -> list[Marker]:
     """ "May" and "Hope" with a capital are names, and after "the", "plan" is a thing."""
     return [
         hedge
-        for hedge in text.markers("hedge")
+        for hedge in text.markers("hedge", "intention")
         if (hedge.first == 0 or text.words[hedge.first].text.islower())
         and not text.ending("article", hedge.first)
     ]
@@ -75,30 +77,35 @@ class _Pair:
     def check_hedges(self) -> None:
         certain = self._ours("certain")
         # A hedge before "and" may cover what follows it.
-        if any(marker.first < self.fact.last for marker in self.text.markers("hedge")):
-            return
-        if not certain and self.text.markers("soft"):
+        is_hedged = any(hedge.first < self.fact.last for hedge in _hedges(self.text))
+        if is_hedged or (not certain and self.text.markers("soft")):
             return
         for hedge in _hedges(self.source):
             scope = _scope(self.source, hedge, 3)
-            twins = [at for each in scope if (at := self._twin(self.source.words[each].stem)) is not None]
-            if not twins or (scope[0] < hedge.first and not certain):
+            stems = [self.source.words[each].stem for each in scope]
+            twins = [at for stem in stems if (at := self._twin(stem)) is not None]
+            if not twins or any(
+                not _hedges(other) and other.stems >= set(stems[:2]) for other in self.others
+            ):
                 continue
-            is_same_claim = (
-                len(twins) == len(scope) or self._twin(self.source.words[scope[0]].stem) is not None
+            is_same_verb = self._twin(stems[0]) is not None and scope[0] > hedge.first
+            sure = [
+                marker for marker in self.source.markers("certain") if -2 <= hedge.first - marker.first <= 8
+            ]
+            will = (
+                [marker for marker in certain if 0 <= min(twins) - marker.first <= 5] if is_same_verb else []
             )
-            if not is_same_claim or any(not _hedges(other) for other in self.others):
+            if not will and self.closeness >= 0.5 and not self.source.markers("certain"):
+                will = certain
+            if not is_same_verb and not will:
                 continue
             self.case.signal("hedge_dropped", self.closeness)
-            will = [marker for marker in certain if 0 <= min(twins) - marker.first <= 5]
-            is_sure_too = any(
-                0 < hedge.first - marker.first <= 4 for marker in self.source.markers("certain")
-            )
-            if (will and not is_sure_too) or (self.closeness >= 0.6 and len(twins) >= 2):
-                ours = will[-1] if will else Span(min(twins), min(twins) + 1)
-                self._report(
-                    ours, Span(min(hedge.first, scope[0]), max(scope[0] + 1, hedge.last)), "hedge_differs"
-                )
+            is_doubt = self.source.starting("hedge", hedge.first) is not None
+            is_flat = is_doubt and self.closeness >= 0.5 and len(twins) >= min(2, len(scope))
+            if (will and (is_doubt or not sure)) or is_flat:
+                ours = will[-1] if will else Span(twins[0], twins[0] + 1)
+                theirs = Span(hedge.first, scope[0] + 1) if is_same_verb else hedge
+                self._report(ours, theirs, "hedge_differs")
 
     def check_cause(self) -> None:
         causes, links = self._ours("cause"), self.source.markers("association")
@@ -148,13 +155,20 @@ class _Pair:
             if not twins:
                 continue
             word, twin = twins[0]
-            if any(-8 <= denial.first - twin <= 3 for denial in _denials(plain)):
+            if any(-8 <= denial.first - twin <= 3 for denial in _denials(plain)) or not _is_asserted(
+                denier, marker, word
+            ):
                 continue
+            here, there = Span(word, word + 1), Span(twin, twin + 1)
+            affinity = (
+                self.case.affinity(here, self.at, there) if ours else self.case.affinity(there, self.at, here)
+            )
             self.case.signal("negation_near", self.closeness)
             is_turned = any(
                 _is_opposite(a, b) for a in self._ours("side") for b in self.source.markers("side")
             )
-            if self.closeness < 0.5 or is_turned or (word != scope[0] and self.closeness < 0.75):
+            is_whole = len({each for each, _ in twins}) == len(scope) or (not ours and word == scope[0])
+            if is_turned or not is_whole or self.closeness < 0.5 or affinity + self.closeness < 1.4:
                 return True
             if ours:
                 line = f"The source has no “{denier.written(marker)}” here"
@@ -168,9 +182,13 @@ class _Pair:
 
     def check_opposites(self) -> None:
         for ours in _sides(self.text):
-            if not ours.overlaps(self.fact):
+            if not ours.overlaps(self.fact) or _is_denied(self.text, ours):
                 continue
-            theirs = [(self.case.affinity(ours, self.at, each), each) for each in _sides(self.source)]
+            theirs = [
+                (self.case.affinity(ours, self.at, each), each)
+                for each in _sides(self.source)
+                if not _is_denied(self.source, each)
+            ]
             same = max((score for score, each in theirs if each.value == ours.value), default=None)
             opposite = [
                 (score, each)
@@ -180,8 +198,9 @@ class _Pair:
             score, rival = max(opposite, key=lambda each: each[0], default=(0.0, None))
             if same is not None and score < same + 0.8:
                 self.case.signal("direction_agrees")
-            elif rival and not any(
-                each.value == ours.value for other in self.others for each in _sides(other)
+            elif rival and (
+                score >= 1.5
+                or not any(each.value == ours.value for other in self.others for each in _sides(other))
             ):
                 self.case.signal("direction_near", score / 3)
                 if score + self.closeness >= (
@@ -204,6 +223,13 @@ class _Pair:
             for text, at in ((self.text, ours), (self.source, theirs))
         )
         return ours.value[1:] != "change" and len(a & d) + len(b & c) >= len(a & c) + len(b & d)
+
+
+def _is_asserted(text: Parsed, negation: Marker, at: int) -> bool:
+    """Tells whether a text really denies the word at `at`: not after "if", and not saying it elsewhere too."""
+    if any(0 < negation.first - each.first <= 5 for each in text.markers("condition")):
+        return False
+    return sum(word.stem == text.words[at].stem for word in text.words) == 1 and not text.text.endswith("?")
 
 
 def _is_denied(text: Parsed, marker: Marker) -> bool:

@@ -11,7 +11,7 @@ from evidesk.comparison.figures import Figure
 from evidesk.comparison.lexicon import keys_of
 from evidesk.comparison.tables import Cell, Table
 from evidesk.comparison.units import dimension
-from evidesk.comparison.words import Words
+from evidesk.comparison.words import Span, Words
 
 _MOST_ROWS = 12
 
@@ -127,12 +127,21 @@ def rows_named(case: Case, limit: int = 3) -> list[int]:
 
 def agrees_with_table(case: Case, found: Lookup, figure: Figure) -> bool:
     """Tells whether a named cell, or a sum on named cells, bears the figure out."""
-    cells = [cell for cell in found.fitting(figure) if not _better_column(found, figure, cell)]
+    # A wide table has some cell that rounds to any small number.
+    is_telling = figure.value >= 20 * figure.step or len(found.cells) <= 6
+    cells = [
+        cell
+        for cell in found.fitting(figure)
+        if (is_telling or found.named[cell.column]) and not _better_column(found, figure, cell)
+    ]
     if cells:
         case.signal("table_agrees")
         _check_sign(case, figure, cells)
         return True
-    if any(result.bears_out(figure) for result, _ in _worked_out(case, found, figure)):
+    worked = _worked_out(case, found, figure)
+    if any(
+        result.bears_out(figure) for result, _ in worked[: 200 if figure.value >= 100 * figure.step else 6]
+    ):
         case.signal("arithmetic_agrees")
         return True
     return False
@@ -187,6 +196,23 @@ def check_words_in_cells(case: Case, found: Lookup) -> None:
                 case.differs("table", name, line, cell.row, cell)
 
 
+def check_trend(case: Case, found: Lookup) -> None:
+    """Compares "rose" or "fell", given with no figure, with the change that the named column shows."""
+    ways = [way for way in case.text.markers("side") if way.value[1:] == "change"]
+    if (
+        len(ways) != 1
+        or case.text.figures
+        or case.text.negations
+        or not case.text.words[ways[0].first].is_content
+    ):
+        return
+    cells = [cell for cell in found.expected(None) if found.named[cell.column]]
+    if len({found.table.labels(cell.row)[0] for cell in cells}) != 1 or case.passage[0] in case.prose:
+        return
+    if signed := [cell for cell in cells if cell.figure and cell.figure.sign]:
+        _check_sign(case, ways[0], signed)
+
+
 def _better_column(found: Lookup, figure: Figure, cell: Cell) -> Cell | None:
     """Gives the row's cell in a column that the statement names better, and has no other figure for."""
     named = found.table.columns_named(found.case.text, figure)
@@ -222,7 +248,7 @@ def _worked_out(case: Case, found: Lookup, figure: Figure) -> list[tuple[Result,
     ]
 
 
-def _check_sign(case: Case, figure: Figure, cells: Sequence[Cell]) -> None:
+def _check_sign(case: Case, figure: Span, cells: Sequence[Cell]) -> None:
     ways = [way for way in case.text.markers("side") if way.value[1:] == "change"]
     way = min(ways, key=lambda way: abs(way.first - figure.first), default=None)
     opposite = -1 if way and way.value[0] == "+" else 1
