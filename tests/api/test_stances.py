@@ -120,4 +120,5 @@ def test_a_close_match_is_marked_where_it_differs(checker, topic, document):
 
     assert OTHER_FIGURE[difference["start"] : difference["end"]].startswith("3")
     assert difference["kind"] == "figure" and difference["claim"].startswith("12")
+    assert difference["text"].startswith("The source has 3")
     assert best[OTHER_FIGURE]["differences"] == [difference]

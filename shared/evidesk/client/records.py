@@ -51,9 +51,12 @@ class Difference(Record):
     start: int
     end: int
     kind: str
-    """One of `figure`, `date`, `name`, `negation`."""
+    """One of `quote`, `speaker`, `figure`, `table`, `arithmetic`, `date`, `name`, `strength`,
+    `negation`."""
     claim: str | None
     """What the claim has there, if anything."""
+    text: str
+    """One plain line, such as “The source has $500 million”."""
 
 
 class Found(Record):

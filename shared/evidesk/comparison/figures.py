@@ -42,6 +42,11 @@ class Figure(Span):
     noun: str | None = None
     """The stem of what it counts."""
 
+    @property
+    def is_precise(self) -> bool:
+        """It has enough digits to seldom match another by chance."""
+        return self.value >= 20 * self.step
+
 
 def read_figures(text: str, language: str | None = "en") -> list[Figure]:
     """Gives a text's figures in order, with the numbers of its dates. `start` and `end` slice the text."""
@@ -212,11 +217,14 @@ def _with_unit(text: Words, figure: Figure) -> Figure:
         first, unit = first - 1, currency
     if _and_a_half(text, last):
         last, extra = last + 3, 0.5
-    if unit == "percent" and text.starting("indefinite", last) and text.starting("scale", last + 1):
-        figure, unit, last = replace(figure, value=figure.value / 100, step=0.1, slack=0.05), None, last + 1
+    whole = last + bool(text.starting("of", last))
+    if unit == "percent" and text.starting("indefinite", whole) and text.starting("scale", whole + 1):
+        figure, unit, last = replace(figure, value=figure.value / 100, step=0.1, slack=0.05), None, whole + 1
     while text.joined(last) and scale < 1e12 and (size := _scale(text, last, is_money=bool(currency))):
         scale, last = scale * size, last + 1
-    named = text.starting("unit", last) if text.joined(last) or text.gap(last).strip() == "°" else None
+    gap = text.gap(last).strip()
+    follows = text.joined(last) or gap == "°" or (gap == "." and scale > 1)  # "3 Mio. Euro"
+    named = text.starting("unit", last) if follows else None
     # A short symbol that is also a word, such as "in", is a unit only where it touches its number.
     is_word = named and text.gap(last) in (" ", "-") and text.keys[last] in text.lexicon.function_words
     if named and unit is None and not (is_word and named.last == last + 1 and text.keys[last] != "m"):
@@ -228,7 +236,8 @@ def _with_unit(text: Words, figure: Figure) -> Figure:
     value = (figure.value + extra) * scale
     step, slack = (0.5, 0.1) if extra else (figure.step, figure.slack)
     start, end = text.offsets(Span(first, last))
-    is_weak = figure.is_weak and scale == 1 and not extra and dimension(unit) not in ("share", "money")
+    is_amount = figure.value == 1 and dimension(unit) in ("share", "money")
+    is_weak = figure.is_weak and scale == 1 and not extra and not is_amount
     figure = replace(figure, first=first, last=last, start=start, end=end, unit=unit, is_weak=is_weak)
     slack = min(slack * scale, value / 8) if scale > 1 else slack * scale
     return replace(figure, value=round(value, 12), step=step * scale, slack=slack, scale=scale)

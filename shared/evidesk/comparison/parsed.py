@@ -32,6 +32,11 @@ class Parsed(Words):
         return frozenset(at for span in spans for at in range(span.first, span.last))
 
     @cached_property
+    def _values(self) -> dict[int, str]:
+        """One spelling for each number, by its first word."""
+        return {figure.first: f"{figure.value:g}" for figure in self.numbers}
+
+    @cached_property
     def names(self) -> list[Name]:
         return names_in(self, self._numeric)
 
@@ -77,6 +82,7 @@ class Parsed(Words):
                     weights[word.stem] = max(weights.get(word.stem, 0), weight)
                     weight *= 0.75
                 elif at in self._numeric:
-                    weights[word.key] = max(weights.get(word.key, 0), weight * word.key[:1].isdecimal())
+                    if value := self._values.get(at):
+                        weights[value] = max(weights.get(value, 0), weight)
                     weight *= 0.85
         return weights

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from evidesk.comparison.names import Name
-from evidesk.comparison.words import Span, Words
+from evidesk.comparison.words import Marker, Span, Words
 
 _MARK = regex.compile(r"""["“”„«»「」『』″‘’‚']""")
 _SINGLE = "‘’‚'"
@@ -87,6 +87,8 @@ def attribution_in(text: Words, quotes: Sequence[Span], names: Sequence[Name]) -
     verb = next(
         (each for each in verbs if follows is not None and each.first >= follows), verbs[0] if verbs else None
     )
+    if verb is None and quotes and ":" in text.gap(quotes[0].first) and quotes[0].first > 1:
+        verb = Marker(quotes[0].first - 1, quotes[0].first)
     if verb is None:
         named = [name for name in outside if name.first == follows]
         return Attribution(tuple(named), named[0]) if named else None

@@ -110,13 +110,14 @@ def check_within(case: Case) -> set[Figure]:
 def related_pairs(text: Parsed) -> Iterator[tuple[Operand, Operand, bool]]:
     """Gives each "from A to B", old value first, with True, and each "A of B" with False."""
     figures = [figure for figure in text.figures if not figure.is_ordinal and figure.bound != "vague"]
+    ranged = {a for a, b in pairwise(figures) if _follows(text, "from", a) and _follows(text, "to", b)}
     for a, b in pairwise(figures):
         if a.unit != b.unit or b.first - a.last > 7:
             continue
         one, other = Operand(a, text.written(a)), Operand(b, text.written(b))
-        if _follows(text, "from", a) and _follows(text, "to", b):
+        if a in ranged:
             yield one, other, True
-        elif _follows(text, "from", b) and not _follows(text, "from", a):
+        elif _follows(text, "from", b) and b not in ranged and not _follows(text, "from", a):
             yield other, one, True
         elif (
             _follows(text, "of", b)

@@ -50,12 +50,14 @@ def _agrees(case: Case, figure: Figure, lookups: list[tables.Lookup]) -> bool:
     best = max((each.score for each in matches), default=None)
     if best is not None and not (leads_with_row and best < _SAME_PLACE):
         # The figure is there, but for something else.
-        if rival and rival.score >= max(best + 0.9, 1.8) and not fit(figure, rival.figure):
+        is_listed = bool(case.text.markers("respectively"))
+        if rival and rival.score >= max(best + 0.9, 1.8) and not fit(figure, rival.figure) and not is_listed:
             _report(case, figure, rival, "figure_misplaced")
             return False
         return True
-    is_precise = figure.value >= 20 * figure.step
-    if (not rival or rival.score < 2.5 or is_precise) and _is_worked_out(case, figure):
+    if (not rival or rival.score < 2.5 or figure.is_precise or _is_operand(case, rival)) and _is_worked_out(
+        case, figure
+    ):
         case.signal("arithmetic_agrees")
         return True
     is_in_heading = any(fit(figure, each) == Fit.EXACT for text in case.headings for each in text.numbers)
@@ -108,7 +110,11 @@ def _rivals(case: Case, figure: Figure) -> list[Found]:
         same_digits = (
             same_digits and figure.unit is not None and dimension(figure.unit) == dimension(other.unit)
         )
-        same_noun = figure.noun is not None and figure.noun == other.noun
+        same_noun = (
+            figure.noun is not None
+            and figure.noun == other.noun
+            and "percent" not in (figure.unit, other.unit)
+        )
         is_comparable = (
             are_alike(figure, other) or same_digits or (same_noun and figure.is_ordinal == other.is_ordinal)
         )
@@ -187,6 +193,12 @@ def _is_worked_out(case: Case, figure: Figure) -> bool:
             )
             if any(result.bears_out(figure) for result in worked):
                 return True
+    for at in {at for at, _ in operands}:
+        parts = [
+            each.figure.value for place, each in operands if place == at and each.figure.unit == figure.unit
+        ]
+        if len(parts) > 1 and figure.is_precise and math.isclose(sum(parts), figure.value):
+            return True
     size = convert(1, "duration-year", figure.unit) if figure.unit else None
     if size is None and not (figure.unit is None and case.text.ending("gap", figure.first)):
         return False
@@ -198,6 +210,11 @@ def _is_worked_out(case: Case, figure: Figure) -> bool:
         for span in spans
         if span > 1
     )
+
+
+def _is_operand(case: Case, found: Found) -> bool:
+    pairs = arithmetic.related_pairs(case.pile.parsed(found.at))
+    return any(found.figure in (one.figure, other.figure) for one, other, _ in pairs)
 
 
 def _is_reversed(case: Case, at: int, first: Operand) -> bool:
@@ -220,12 +237,7 @@ def _is_miscalculated(case: Case, figure: Figure) -> bool:
 
 def _report(case: Case, figure: Figure, rival: Found, signal: str = "") -> None:
     source, other = case.pile.parsed(rival.at), rival.figure
-    if (
-        not signal
-        and rival.score < 2.5
-        and any(other in (one.figure, two.figure) for one, two, _ in arithmetic.related_pairs(source))
-        and _is_miscalculated(case, figure)
-    ):
+    if not signal and rival.score < 2.5 and _is_operand(case, rival) and _is_miscalculated(case, figure):
         return
     bound = source.ending(other.bound, other.first) if other.bound else None
     words = f"{source.written(bound).lower()} {source.written(other)}" if bound else source.written(other)

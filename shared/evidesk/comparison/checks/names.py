@@ -221,7 +221,10 @@ def _rivals(case: Case, name: Name, own: Mentions, at: int) -> Iterator[tuple[fl
     text, source = case.text, case.pile.parsed(at)
     is_country = any(place.overlaps(name) for place in _places(text))
     for other in source.names:
-        opens_both = other.first == name.first == 0
+        opens_both = (
+            other.first == name.first == 0
+            and text.keys[name.last :][:1] == source.keys[other.last : other.last + 1]
+        )
         if (other.is_doubtful and not opens_both) or len(own.lacking(source, other)) < len(other.words):
             continue
         is_alike = is_country and any(place.overlaps(other) for place in _places(source))

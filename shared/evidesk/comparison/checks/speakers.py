@@ -27,23 +27,28 @@ def speaker_of(case: Case, at: int) -> Speaker | None:
         return Speaker(label, frozenset(keys_of(label)).union(*(name.keys for name in quoted)))
     if text.attribution is None and not text.quotes:
         return None
-    order = [at]
+    own = [at]
     if text.attribution is None:
-        order += [each for each in pile.around(at, 0, 2)[1:] if _closes_quotation(case, each)][:1]
+        own += [each for each in pile.around(at, 0, 2)[1:] if _closes_quotation(case, each)][:1]
     mentioned: set[str] = set()
-    for each in [*order, *reversed(pile.around(at, _FURTHEST_BACK, 0)[:-1])]:
-        earlier = pile.parsed(each)
-        said = earlier.attribution
+    subjects = []
+    for each in [*own, *reversed(pile.around(at, _FURTHEST_BACK, 0)[:-1])]:
+        text, said = pile.parsed(each), pile.parsed(each).attribution
         # "He" may be anyone who was named on the way back.
-        if each not in order:
-            outside = (name for name in earlier.names if not any(map(name.overlaps, earlier.quotes)))
+        if each not in own or said is None:
+            outside = [name for name in text.names if not any(map(name.overlaps, text.quotes))]
             mentioned.update(*(name.keys for name in outside))
+            subjects += [
+                text.written(name) for name in outside[:1] if name.first < 3 and len(name.words) == 2
+            ]
         if said and said.person:
-            keys = frozenset(mentioned).union(*(name.keys for name in said.names))
-            return Speaker(earlier.written(said.person), keys)
+            return Speaker(
+                text.written(said.person), frozenset(mentioned).union(*(name.keys for name in said.names))
+            )
         if said and not said.is_pronoun:
             return None
-    return None
+    said = pile.parsed(at).attribution
+    return Speaker(subjects[0], frozenset(mentioned)) if subjects and said else None
 
 
 def _closes_quotation(case: Case, at: int) -> bool:

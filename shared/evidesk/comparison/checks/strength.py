@@ -9,6 +9,8 @@ _CLOSE = 0.4
 
 def check_strength(case: Case) -> None:
     """Compares each fact with the sentence that has most of its words."""
+    if "table_agrees" in case.signals and case.passage[0] not in case.prose:
+        return
     for fact in case.facts:
         stems = set(case.text.stems_in(fact))
         shares = {at: len(stems & case.pile.parsed(at).stems) / max(len(stems), 1) for at in case.prose}
@@ -141,7 +143,8 @@ class _Pair:
         theirs = self.source.negations
         if self.text.lexicon is not self.source.lexicon or bool(ours) == bool(theirs):
             return False
-        if any(bool(other.negations) == bool(ours) for other in self.others):
+        # Words in square brackets may stand for the negation.
+        if "]" in self.text.text or any(bool(other.negations) == bool(ours) for other in self.others):
             return False
         denier, plain = (self.text, self.source) if ours else (self.source, self.text)
         for marker in ours or theirs:
@@ -226,7 +229,7 @@ class _Pair:
 
 
 def _is_asserted(text: Parsed, negation: Marker, at: int) -> bool:
-    """Tells whether a text really denies the word at `at`: not after "if", and not saying it elsewhere too."""
+    """Tells whether a text denies the word at `at`: not after "if", nor saying it elsewhere too."""
     if any(0 < negation.first - each.first <= 5 for each in text.markers("condition")):
         return False
     return sum(word.stem == text.words[at].stem for word in text.words) == 1 and not text.text.endswith("?")
@@ -237,7 +240,7 @@ def _is_denied(text: Parsed, marker: Marker) -> bool:
 
 
 def _sides(text: Parsed) -> list[Marker]:
-    """Leaves out the "up" of "up to 20", the "more" of "more than 20", and the "North" of a name."""
+    """Leaves out "up to 20", "more than 20", and the "North" of a name."""
     taken = {
         at
         for span in (*text.markers("over", "under"), *text.names)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import combinations
 
 from evidesk.comparison.case import Case
@@ -80,23 +81,31 @@ class Lookup:
             unit is None and dimension(claimed.unit) not in ("share", "times")
         )
 
+    def hits(self, row: int) -> float:
+        """Counts the statement's figures that a row has. A round one may be there by chance."""
+        figures = [
+            each
+            for each in self.case.text.figures
+            if not each.is_weak and any(cell.row == row for cell in self.fitting(each))
+        ]
+        return sum(0.8 if figure.is_precise else 0.3 for figure in figures)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        """The statement's words that the title, the headers and the named rows account for."""
+        labels = " ".join([self.table.title, *(self.table.label(row) for row in self.rows)])
+        stems = {word.stem for word in Words(labels, self.table.language).words}
+        return self.case.text.stems & stems.union(*self.named)
+
     def relevance(self, row: int) -> float:
         """Above 1 where the statement names the row and either a column or one of its figures."""
-        title = {word.stem for word in Words(self.table.title, self.table.language).words if word.is_content}
-        topic = min(max(map(len, self.named), default=0), 2) * 0.4 + 0.2 * min(
-            len(title & self.case.text.stems), 2
+        text = self.case.text
+        column = min(max(map(len, self.named), default=0), 2)
+        topic = 0.4 * column + 0.2 * min(max(len(self.stems) - column - self.is_named, 0), 2)
+        is_about_it = any(not each.is_weak for each in text.figures) or len(self.stems) >= 0.5 * len(
+            text.stems
         )
-        figures = [figure for figure in self.case.text.figures if not figure.is_weak]
-        hits = sum(
-            0.8 if figure.value >= 20 * figure.step else 0.3
-            for figure in figures
-            if any(cell.row == row for cell in self.fitting(figure))
-        )
-        return (
-            0.7 * self.is_named
-            + topic * (1 if figures or (self.is_named and len(self.case.text.stems) < 6) else 0.3)
-            + hits
-        )
+        return 0.7 * self.is_named + topic * (1 if is_about_it else 0.3) + self.hits(row)
 
 
 def lookups(case: Case) -> list[Lookup]:
@@ -113,22 +122,38 @@ def lookups(case: Case) -> list[Lookup]:
 
 def rows_named(case: Case, limit: int = 3) -> list[int]:
     """Gives the rows of any table that the statement is about, best first."""
-    scores = {
-        row: found.relevance(row)
-        for table in case.pile.tables
-        for found in [Lookup(case, table)]
-        for row in found.rows
-    }
+    scores = {}
+    prose = _prose_closeness(case) if case.pile.tables else 0
+    for table in case.pile.tables:
+        found = Lookup(case, table)
+        is_closer = len(found.stems) >= prose * len(case.text.stems)
+        scores |= {
+            row: found.relevance(row)
+            for row in found.rows
+            if found.cells and (is_closer or found.hits(row) > 0.5)
+        }
     best = max(scores.values(), default=0)
-    return sorted(
-        (row for row, score in scores.items() if score > max(1, best - 0.85)), key=lambda row: -scores[row]
-    )[:limit]
+    rows = [row for row, score in scores.items() if score > max(1, best - 0.85)]
+    return sorted(rows, key=lambda row: -scores[row])[:limit]
+
+
+def _prose_closeness(case: Case) -> float:
+    """Gives how much of the statement the closest prose has. Having its figures counts for half."""
+    figures = [figure for figure in case.text.figures if not figure.is_weak]
+    keys = [key for figure in figures for key in case.text.keys[figure.first : figure.last]]
+    best = 0.0
+    for at in {*case.pile.search(case.text.keys, 10), *case.pile.search(keys, 10)}:
+        if not case.pile.sentences[at].columns and (closeness := case.closeness(at)):
+            found = case.pile.parsed(at).figures
+            shared = sum(any(fit(figure, each) == Fit.EXACT for each in found) for figure in figures)
+            best = max(best, closeness + 0.5 * shared / max(len(figures), 1))
+    return best
 
 
 def agrees_with_table(case: Case, found: Lookup, figure: Figure) -> bool:
     """Tells whether a named cell, or a sum on named cells, bears the figure out."""
     # A wide table has some cell that rounds to any small number.
-    is_telling = figure.value >= 20 * figure.step or len(found.cells) <= 6
+    is_telling = figure.is_precise or len(found.cells) <= 6
     cells = [
         cell
         for cell in found.fitting(figure)

@@ -7,8 +7,9 @@ from collections.abc import Hashable, Mapping
 from cachetools import TTLCache
 from sqlalchemy import select
 
+from evidesk.comparison import Reason, SourceSentence
+from evidesk.comparison.claims import differences
 from evidesk.storage.tables import Document, Sentence, Source
-from evidesk.text.differences import differences
 from evidesk_gateway.core.context import Context
 from evidesk_gateway.reading.suggestions.schemas import Difference
 from evidesk_gateway.reading.suggestions.stances import DocumentAndIndex
@@ -40,16 +41,33 @@ def _compare(
 ) -> dict[DocumentAndIndex, list[Difference]]:
     with gateway.database.read() as session:
         rows = session.execute(
-            select(Document.id, Sentence.index, Sentence.text, Source.language)
+            select(
+                Document.id,
+                Sentence.index,
+                Sentence.text,
+                Sentence.speaker,
+                Sentence.columns,
+                Source.language,
+            )
             .join_from(Document, Source)
             .join(Sentence)
             .where(Document.id.in_({id_ for id_, _ in places}), Sentence.index.in_({at for _, at in places}))
         ).all()
-    return {
-        (id_, index): [
-            Difference(start=each.start, end=each.end, kind=each.kind, claim=each.claim)
-            for each in differences(claim, text, language)
-        ]
-        for id_, index, text, language in rows
-        if (id_, index) in places
-    }
+    found = {}
+    for id_, index, text, speaker, columns, language in rows:
+        if (id_, index) in places:
+            sentence = SourceSentence(
+                text, speaker=speaker, columns=tuple(columns or ()) or None, language=language or "en"
+            )
+            found[id_, index] = [_difference(claim, reason) for reason in differences(claim, sentence)]
+    return found
+
+
+def _difference(claim: str, reason: Reason) -> Difference:
+    return Difference(
+        start=reason.source_start,
+        end=reason.source_end,
+        kind=reason.kind,
+        claim=claim[reason.start : reason.end],
+        text=reason.text,
+    )

@@ -1,8 +1,9 @@
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from evidesk.comparison import Kind
 from evidesk.learning.predictor_schemas import Download, Match, Strength
 from evidesk.storage.tables import Stance
 from evidesk_gateway.core.schemas import Page, View
@@ -18,8 +19,9 @@ class Difference(TypedDict):
 
     start: int
     end: int
-    kind: Literal["figure", "date", "name", "negation"]
+    kind: Kind
     claim: Annotated[str | None, Field(description="What the claim has there, if anything.")]
+    text: Annotated[str, Field(description="One plain line, such as “The source has $500 million”.")]
 
 
 # Not a model, since making thousands of those for each answer is slow.
