@@ -14,6 +14,7 @@ BODIES = {
     "add_documents": {"text": "Some text."},
     "add_story_member": {"name": "anyone"},
     "resolve_comment": {"resolved": True},
+    "mark_confidential": {"confidential": True},
     "mark_copy": {"is_draft": True},
     "change_story_role": {"role": "owner"},
 }

@@ -86,6 +86,14 @@ def test_a_row_has_its_headers_and_its_marked_cell(system, checker):
     assert [each["column"] for each in row["marks"]] == [1]
 
 
+def test_a_writers_citation_reaches_the_engine(system, story, engine):
+    text = "The harbour opened in 1911.[^1] Good night.\n\n[^1]: Yearbook, p. 3\n"
+    story.checker.ok("POST", f"{story.path}/draft", files={"file": ("draft.md", text)})
+    system.work(Kind.DRAFT)
+    compare(story)
+    assert [each.cited for each in engine.judged] == [(story.yearbook,), ()]
+
+
 def test_only_what_a_change_affects_is_judged_again(story, engine):
     compare(story)
     assert len(judged(engine)) == 5
@@ -211,7 +219,7 @@ def test_taking_makes_one_claim_and_its_labels(story):
 
     taken = [take(story, each).json() for each in (differs, differs, agrees, leaning)]
 
-    assert taken[0] == taken[1]
+    assert (taken[0]["created"], taken[1]) == (True, taken[0] | {"created": False})
     claims = [(each["claim"], each["state"], each["evidence"]) for each in story.checklist().values()]
     assert claims == [
         (differs["text"], "contradicted", 1),
@@ -231,6 +239,7 @@ def test_taking_again_changes_the_stance_and_keeps_the_note(story):
 
     take(story, item, stance="supports")
 
+    assert story.read("/findings")["items"][1]["dismissed_by"] == story.checker.name
     assert [(each["stance"], each["note"]) for each in story.checker.read(path)["items"]] == [
         ("supports", "Ask the port")
     ]

@@ -49,8 +49,7 @@ def states(found):
 
 
 def mark_confidential(story):
-    document = story.documents(story.claim("Anything"))[story.memo]
-    story.checker.ok("PATCH", f"/documents/{document}", json={"confidential": True})
+    story.checker.ok("PUT", f"{story.path}/documents/{story.memo}/confidential", json={"confidential": True})
 
 
 def catches_the_praise(asked):
@@ -87,6 +86,10 @@ def test_consent_lapses_when_the_operator_names_another_model(system, story, ser
 
 def test_a_confidential_source_and_a_later_one_are_not_sent(story, server):
     mark_confidential(story)
+    lifting = story.invite().put(
+        f"{story.path}/documents/{story.memo}/confidential", json={"confidential": False}
+    )
+    assert lifting.status_code == 403
     turn_on(story)
     story.add(["The harbour opened at night, says a latecomer."])
 

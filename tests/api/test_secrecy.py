@@ -14,9 +14,11 @@ import httpx
 import pytest
 from sqlalchemy import select
 
+from evidesk.findings.records import Reason
 from evidesk.jobs.queue import Kind
 from evidesk.learning.predictor_schemas import Hit
-from evidesk.storage.tables import Topic
+from evidesk.storage.tables import StoredFinding, Topic
+from evidesk.stories.findings import Result
 from evidesk_gateway.app import create_app
 from tests.api.test_access import BODIES, operations
 from tests.support.live import listening
@@ -195,6 +197,12 @@ def plant_markers(system, people):
     owner.ok("PATCH", f"/documents/{documents['secret']}", json=secrecy)
     owner.ok("DELETE", f"{story.path}/members/{people['removed'].id}")
     system.work()
+    # A finding's own words. Its passages' text is read from the sources.
+    with system.database.write() as session:
+        reason = Reason("figure", 0, 1, marker("finding"))
+        result = Result(finding="differs", risk=1, reasons=(reason,), passages=[], context=())
+        own = {"draft_id": story.read("/draft")["id"], "sentence": 0, "basis": "", "key": ""}
+        session.add(StoredFinding(**own, result=result.model_dump(mode="json")))
     ids = {"story_id": story.id, "topic_id": topic, "comment_id": comment_id}
     ids |= {"source_id": sources["open"], "document_id": documents["open"]}
     return ids, planted
@@ -221,6 +229,7 @@ def test_each_role_finds_only_its_own_markers(system):
         expected = planted | {f"note{role}"} if role in ROLES[:3] else shared
         assert set(found) == expected, (role, {place: found.get(place) for place in expected ^ set(found)})
         assert not found[f"note{role}"] & {"export", "get_story_report", "get_edition"}
+        assert found["finding"] <= {"get_findings"}
         assert not MARKER.search(heard[role])
         assert (f'"topic_id":{ids["topic_id"]},' in heard[role]) == (role in ROLES[:4])
 

@@ -519,6 +519,7 @@ class StorySource(Record):
     ocr: bool
     warning: str | None
     sentence_count: int
+    confidential: bool
     withdrawn: str | None
     """Why the team no longer relies on it."""
     is_draft: bool
@@ -736,6 +737,8 @@ class TakenLabel(Record):
 
 class Taken(Record):
     topic_id: int
+    created: bool
+    """This call made the claim."""
     stance: str | None
     """One of `supports`, `contradicts`."""
     labels: list[TakenLabel]

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
+from operator import attrgetter
 from typing import Literal
 
 from sqlalchemy import and_, select
@@ -70,7 +71,9 @@ def pile_state(session: Session, story_id: int) -> PileState:
 
 def basis_of(sources: Sequence[Source]) -> str:
     """Names what a finding was made from. A new release makes every finding out of date."""
-    return digest([RELEASE, *((each.id, each.title) for each in sources)])
+    # The details decide which source a writer's note cites.
+    details = ("id", "title", "author", "publisher", "date", "url", "archive_url")
+    return digest([RELEASE, *map(attrgetter(*details), sources)])
 
 
 def digest(parts: Iterable[object]) -> str:

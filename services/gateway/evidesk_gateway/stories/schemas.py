@@ -83,6 +83,7 @@ class PileSource(View):
     ocr: bool
     warning: str | None
     sentence_count: int
+    confidential: bool
     withdrawn: str | None = Field(description="Why the team no longer relies on it.")
     is_draft: bool = Field(description="It is a copy of the story's draft, and counts for no claim's state.")
     contains_draft: bool = Field(description="It has most of the sentences of a version of the draft.")

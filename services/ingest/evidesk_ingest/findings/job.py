@@ -27,6 +27,7 @@ from evidesk.storage.database import upsert
 from evidesk.storage.tables import Header, Sentence, Source, Vectors
 from evidesk.storage.tables.findings import StoredFinding
 from evidesk.storage.tables.stories import Draft
+from evidesk.stories.citing import cited_sources
 from evidesk.stories.consent import consent_of
 from evidesk.stories.findings import Result, current_draft, has_team
 from evidesk.stories.pile import RELEASE, basis_of, digest, pile_state
@@ -107,7 +108,12 @@ class FindingsJob:
         self, lease: Lease, draft: Draft, pending: list[int], pile: Pile, stored: Sequence[StoredFinding]
     ) -> Iterator[list[Row]]:
         """Gives the findings of the pending sentences, a few at a time."""
-        statements = statements_of([each["text"] for each in draft.sentences])
+        with lease.database.read() as session:
+            annotated = cited_sources(session, lease.target, draft.sentences)
+        cited = {
+            index: {each.source_id for each in own if each.source_id} for index, own in enumerate(annotated)
+        }
+        statements = statements_of([each["text"] for each in draft.sentences], cited)
         known = {row.key: {"key": row.key, "result": row.result, "second": row.second} for row in stored}
         for first in range(0, len(pending), _SELECTED_A_STEP):
             indexes = pending[first : first + _SELECTED_A_STEP]

@@ -5,13 +5,13 @@ from fastapi import APIRouter, Path
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from evidesk.errors import ConflictError
+from evidesk.errors import ConflictError, NotFoundError
 from evidesk.jobs.queue import Kind, Queue, enqueue_if_absent
 from evidesk.learning.encoding import enqueue_source
 from evidesk.storage.changes import announce
-from evidesk.storage.database import OUTAGES, upsert
+from evidesk.storage.database import OUTAGES
 from evidesk.storage.tables import Source
-from evidesk.storage.tables.findings import Dismissal, SecondReaderConsent, StoredFinding
+from evidesk.storage.tables.findings import SecondReaderConsent, StoredFinding
 from evidesk.storage.tables.stories import Draft
 from evidesk.stories.findings import enqueue_findings
 from evidesk.stories.pile import pile_state
@@ -21,8 +21,9 @@ from evidesk_gateway.core.context import Gateway
 from evidesk_gateway.core.idempotency import Idempotent
 from evidesk_gateway.core.roles import on_story
 from evidesk_gateway.core.schemas import Id, Paging
-from evidesk_gateway.stories.findings.schemas import Consent, Findings, Take, Taken
-from evidesk_gateway.stories.findings.taking import take
+from evidesk_gateway.sources.documents.confidential import mark
+from evidesk_gateway.stories.findings.schemas import Consent, Findings, Secrecy, Take, Taken
+from evidesk_gateway.stories.findings.taking import set_dismissed, take
 from evidesk_gateway.stories.findings.view import StoryFindings
 
 router = APIRouter(prefix="/stories/{story_id}", tags=["findings"])
@@ -83,8 +84,6 @@ def take_finding(
             stored = StoryFindings(session, story_id, gateway.settings)
             draft_id, index = _place(stored, finding_id)
             [found] = stored.items(range(index, index + 1))
-            announce(session, "findings", story_id=story_id)
-            session.execute(delete(Dismissal).filter_by(story_id=story_id, finding_id=finding_id))
             return take(session, user, story_id, draft_id, found, asked)
 
         return idempotency.once(session, asked.model_dump_json(exclude_unset=True), Taken, act)
@@ -96,19 +95,14 @@ def dismiss_finding(story_id: Id, finding_id: FindingId, gateway: Gateway, user:
     with gateway.database.write() as session:
         story_access(session, user, story_id, "editor", lock=True)
         _place(StoryFindings(session, story_id, gateway.settings), finding_id)
-        dismissal = upsert(session, Dismissal).values(
-            story_id=story_id, finding_id=finding_id, user_id=user.id
-        )
-        session.execute(dismissal.on_conflict_do_nothing())
-        announce(session, "findings", story_id=story_id)
+        set_dismissed(session, story_id, finding_id, user)
 
 
 @router.delete("/findings/{finding_id}/dismissal", status_code=204)
 def restore_finding(story_id: Id, finding_id: FindingId, gateway: Gateway, user: SignedIn) -> None:
     with gateway.database.write() as session:
         story_access(session, user, story_id, "editor", lock=True)
-        session.execute(delete(Dismissal).filter_by(story_id=story_id, finding_id=finding_id))
-        announce(session, "findings", story_id=story_id)
+        set_dismissed(session, story_id, finding_id, None)
 
 
 @router.put("/second-reader", status_code=204, dependencies=[on_story("owner")])
@@ -123,7 +117,8 @@ def turn_on_second_reader(story_id: Id, body: Consent, gateway: Gateway, user: S
             raise ConflictError("No second reader is set up. An operator names one in the settings.")
         if body.destination != destination:
             raise ConflictError(f"The second reader is {destination}. Give that as the destination.")
-        sources = list(session.scalars(select(Source.id).filter_by(story_id=story_id)))
+        pile = set(session.scalars(select(Source.id).filter_by(story_id=story_id)))
+        sources = sorted(pile if body.source_ids is None else pile.intersection(body.source_ids))
         session.merge(
             SecondReaderConsent(
                 story_id=story_id, user_id=user.id, destination=destination, source_ids=sources
@@ -141,6 +136,18 @@ def turn_off_second_reader(story_id: Id, gateway: Gateway, user: SignedIn) -> No
         session.execute(delete(SecondReaderConsent).filter_by(story_id=story_id))
         _forget_second_readings(session, story_id, failed_only=False)
         announce(session, "findings", story_id=story_id)
+
+
+@router.put("/documents/{source_id}/confidential", status_code=204, dependencies=[on_story("editor")])
+def mark_confidential(story_id: Id, source_id: Id, body: Secrecy, gateway: Gateway, user: SignedIn) -> None:
+    """As `PATCH /documents/{id}` does, also before the story has a claim. Only an owner can undo it."""
+    with gateway.database.write() as session:
+        story_access(session, user, story_id, "editor" if body.confidential else "owner", lock=True)
+        source = session.scalar(select(Source).filter_by(id=source_id, story_id=story_id))
+        if source is None:
+            raise NotFoundError(f"This story has no source {source_id}.")
+        mark(session, source, user, confidential=body.confidential, description=source.public_description)
+        announce(session, "source", story_id=story_id)
 
 
 def _place(stored: StoryFindings, finding_id: str) -> tuple[int, int]:

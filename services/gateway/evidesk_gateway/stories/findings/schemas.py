@@ -109,9 +109,15 @@ class TakenLabel(View):
 
 class Taken(View):
     topic_id: int
+    created: bool = Field(description="This call made the claim.")
     stance: Stance | None
     labels: list[TakenLabel]
 
 
 class Consent(Body):
     destination: str = Field(max_length=2_000, description="As it was shown. If it has changed, 409.")
+    source_ids: list[int] | None = Field(default=None, description="Those shown. Unless given, all so far.")
+
+
+class Secrecy(Body):
+    confidential: bool

@@ -1,11 +1,13 @@
 """Taking a finding's passages as evidence. Only this, a person's act, makes a claim and labels of it."""
 
-from sqlalchemy import select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from evidesk.catalog import DEFAULT_MODEL
 from evidesk.errors import BadInputError, ForbiddenError, TooLargeError
+from evidesk.storage.changes import announce
 from evidesk.storage.tables import Document, Label, Member, Stance, Topic, User
+from evidesk.storage.tables.findings import Dismissal
 from evidesk.storage.tables.stories import Statement
 from evidesk.text.wording import plain
 from evidesk_gateway.core.access import membership
@@ -28,6 +30,7 @@ def take(session: Session, user: User, story_id: int, draft_id: int, found: Find
     if max(positions) >= len(found.passages):
         raise BadInputError(f"This finding's passages end at position {len(found.passages) - 1}.")
     stance = body.stance if "stance" in body.model_fields_set else _STANCES.get(found.finding)
+    newest = session.scalar(select(func.max(Topic.id)).where(Topic.story_id == story_id)) or 0
     member = _claim(session, user, story_id, InDraft(draft_id=draft_id, sentence=found.sentence), found)
     own = select(Document.source_id, Document.id).filter_by(topic_id=member.topic_id)
     documents = dict(session.execute(own).all())
@@ -39,7 +42,18 @@ def take(session: Session, user: User, story_id: int, draft_id: int, found: Find
         earlier = session.get(Label, (member.id, each.document_id, each.index))
         kept = (earlier.note, earlier.quote_start, earlier.quote_end) if earlier else (None, None, None)
         write_label(session, member, each.document_id, each.index, Decision(True, stance, *kept), None)
-    return Taken(topic_id=member.topic_id, stance=stance, labels=labels)
+    # A difference stays open beside a supported claim, unless someone has seen it and overruled it.
+    overruled = (found.finding, stance) == ("differs", "supports")
+    set_dismissed(session, story_id, found.id or "", user if overruled else None)
+    return Taken(topic_id=member.topic_id, created=member.topic_id > newest, stance=stance, labels=labels)
+
+
+def set_dismissed(session: Session, story_id: int, finding_id: str, by: User | None) -> None:
+    """None restores the finding. Call with the story locked."""
+    session.execute(delete(Dismissal).filter_by(story_id=story_id, finding_id=finding_id))
+    if by:
+        session.add(Dismissal(story_id=story_id, finding_id=finding_id, user_id=by.id))
+    announce(session, "findings", story_id=story_id)
 
 
 def _claim(session: Session, user: User, story_id: int, place: InDraft, found: FindingView) -> Member:

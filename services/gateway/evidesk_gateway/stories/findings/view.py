@@ -174,6 +174,19 @@ def _passages(
     result: Result, sources: Mapping[int, Source], lines: Mapping[tuple[int, int], Line]
 ) -> list[FindingPassage]:
     marks = [mark for reason in result.reasons for mark in reason.marks]
+    # A `citation` marks another source than the one that the finding is about.
+    decides = {
+        (mark.source_id, mark.index)
+        for each in result.reasons
+        if each.kind != "citation"
+        for mark in each.marks
+    }
+    aside = {(mark.source_id, mark.index) for mark in marks} - decides
+    places = [(each.source_id, each.index) for each in result.passages]
+    if result.finding == "agrees":
+        decides = set(places)
+    elif decides.isdisjoint(places):
+        decides = set(sorted(places, key=aside.__contains__)[:1])
     passages = []
     for place in result.passages:
         source_id, index = place.source_id, place.index
@@ -194,9 +207,7 @@ def _passages(
                 before=before,
                 after=after,
                 marks=own,
-                deciding=bool(own) or result.finding == "agrees",
+                deciding=(source_id, index) in decides,
             )
         )
-    if passages and not any(each.deciding for each in passages):
-        passages[0].deciding = True
     return passages
