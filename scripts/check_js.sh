@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Lints the page's JavaScript and checks its JSDoc types. Evidesk itself needs neither Node nor these tools.
+# Checks the page's JavaScript: format, lint, JSDoc types and unit tests. `--write` formats it first.
+# Evidesk itself needs neither Node nor these tools.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -19,9 +20,10 @@ if ! cat package.json package-lock.json | cmp -s - node_modules/.installed; then
 fi
 
 status=0
-node_modules/.bin/biome lint --error-on-warnings || status=1
+node_modules/.bin/biome check --error-on-warnings "$@" || status=1
 for config in services/gateway/evidesk_gateway/desk/tsconfig*.json; do
     node_modules/.bin/tsc --project "$config" || status=1
 done
-[ "$status" = 1 ] || echo "The page's JavaScript passed the linter and the type check."
+node --test --test-reporter=dot tests/desk/unit/*.test.js || status=1
+[ "$status" = 1 ] || echo "The page's JavaScript passed its checks."
 exit "$status"

@@ -46,8 +46,10 @@ def test_a_change_reaches_its_team_on_another_replica_and_nobody_else(system, ch
     teammate, stranger = checker.invite(topic), system.checker()
 
     with events(replica, teammate) as heard, events(replica, stranger) as overheard:
-        checker.label(document, 1, note="Private")
-        label = next(heard)
+        with events(replica, checker) as own:
+            revision = checker.label(document, 1, note="Private")
+            label = next(heard)
+            assert (next(own)["revision"], label["revision"]) == (revision, None)
         checker.ok("DELETE", f"/topics/{topic}")
         deletion = next(heard)
         own_topic = stranger.topic()

@@ -2,6 +2,21 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support.browser import Checker, launch
+from tests.support.live_system import LiveSystem
+
+
+@pytest.fixture(scope="session")
+def _live(tmp_path_factory):
+    with LiveSystem(tmp_path_factory.mktemp("live")) as running:
+        yield running
+
+
+@pytest.fixture
+def live(_live, monkeypatch):
+    """Tests share it, and make their own accounts."""
+    _live.reset()
+    monkeypatch.setattr("evidesk_gateway.operations.routes.check_parts", _live.parts)
+    return _live
 
 
 # Playwright keeps an event loop running, which must not outlive these tests.
@@ -12,12 +27,12 @@ def browser():
 
 
 @pytest.fixture
-def new_checker(stack, browser):
+def new_checker(browser, live):
     """A script error, a breach of the content policy or an outside request fails the test."""
     made = []
 
     def make(**options):
-        made.append(Checker(stack, browser, **{"service_workers": "block"} | options))
+        made.append(Checker(live, browser, **{"service_workers": "block"} | options))
         return made[-1]
 
     yield make

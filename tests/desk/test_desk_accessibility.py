@@ -17,7 +17,7 @@ def test_axe_finds_nothing_serious_and_nothing_overflows(new_checker, scheme, wi
 
     def check(landmark):
         expect(page.get_by_text(landmark).first).to_be_visible()
-        expect(page.locator("main")).to_have_css("opacity", "1")
+        expect(page.get_by_text("Loading…")).to_have_count(0)
         problems.extend(
             (landmark, violation["id"], [node["html"] for node in violation["nodes"]])
             for violation in Axe().run(page).response["violations"]

@@ -13,7 +13,7 @@ COUNT_STREAMS = """window.streams = [];
 window.EventSource = class extends EventSource { constructor(url) { super(url); streams.push(this); } };"""
 OPEN_STREAMS = "streams.filter((stream) => stream.readyState !== EventSource.CLOSED).length"
 EVERYTHING_HELD = """async () => {
-    const cache = await caches.open("data");
+    const cache = await caches.open("copies");
     const copies = await Promise.all((await cache.matchAll()).map((copy) => copy.text()));
     return JSON.stringify([copies, Object.values(localStorage), document.title, document.body.textContent]);
 }"""

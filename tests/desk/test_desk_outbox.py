@@ -31,8 +31,8 @@ class HangingRelay(Relay):
 
 
 @pytest.fixture
-def relay(stack):
-    with HangingRelay(stack.port) as running:
+def relay(live):
+    with HangingRelay(live.port) as running:
         yield running
 
 
@@ -71,7 +71,7 @@ def test_an_outage_in_mid_document_with_a_reload(new_checker, relay):
     checker.visit("/account")
     click(page, "Sign out")
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
-    assert not page.evaluate(IS_KEPT, f"/documents/{document}")
+    assert not page.evaluate(IS_KEPT, f"/documents/{document}/compact")
 
 
 def test_a_write_whose_answer_was_lost_is_no_conflict(checker):
@@ -205,7 +205,7 @@ def test_a_label_on_a_removed_document_is_reported_and_holds_up_no_other(checker
     checker.api.delete(f"/documents/{gone}")
     expect(page.get_by_role("heading", name="This source was removed")).to_be_visible()
     page.unroute(WRITES)
-    expect(page.locator(".trouble")).to_contain_text("Its source has been removed")
+    expect(page.locator(".conflict")).to_contain_text("Its source has been removed")
     checker.read(other, at=1)
     press(page, "a")
     eventually(lambda: checker.labels(other) == {1: (True, None, None)})

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import click, expect_mark, expect_saved, press, sentence
 from tests.support.desk_texts import ARTICLE, CLAIM, LETTER, ScriptedSuggestions, long_text
+from tests.support.live_system import ENCODING
 from tests.support.stack import eventually
 
 BOXES = """() => [...document.querySelectorAll("[data-index]")].flatMap((node) => {
@@ -90,8 +91,8 @@ def test_a_table_row_is_shown_under_its_headers(checker):
     expect(page.locator(".passage th, .passage td")).to_have_text(["Year", "Fare", "2019", "28"])
 
 
-def test_five_thousand_sentences(checker):
-    # Short ones, since the stack encodes them all while the other tests run.
+def test_five_thousand_sentences(checker, live):
+    live.held_kinds |= ENCODING
     _, [document] = checker.new_topic(CLAIM, {"text": "It rained. We left.\n\n" * 2_500})
     page = checker.page
     ScriptedSuggestions(page, 5_000, {10: 0.9, 2_500: 0.9, 4_990: 0.9})

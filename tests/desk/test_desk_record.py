@@ -1,6 +1,7 @@
 """The board, from a claim through review to editions."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -96,15 +97,18 @@ def test_the_teams_evidence_stays_in_view_when_a_rewording_ends_the_approval(che
     checker.api.put(f"{path}/verdict", json={"rating": "False"}).raise_for_status()
     checker.api.post(f"{path}/reviews", json={"action": "submit"}).raise_for_status()
     editor.api.post(f"{path}/reviews", json={"action": "approve"}).raise_for_status()
-    # The heading's updates are held, so the board learns of the rewording first and redraws the page.
-    held, released = [], False
-    desk.route(f"**/api/v1{path}", lambda route: route.continue_() if released else held.append(route))
-    desk.route(f"**/api/v1{path}", lambda route: route.continue_(), times=1)
     editor.visit(f"{path}/evidence")
     expect(desk.locator(".passage")).to_be_visible()
+    # The heading's updates are held, so the board learns of the rewording first, and has to wait for it.
+    held, released = [], False
+    desk.route(
+        re.compile(rf"/api/v1{path}(#.*)?$"),
+        lambda route: route.continue_() if released else held.append(route),
+    )
 
     checker.api.patch(path, json={"claim": "Arrivals fell 4.9 percent"}).raise_for_status()
-    expect(desk.locator("#view")).to_have_attribute("aria-busy", "true")
+    expect(desk.locator(".passage")).to_have_count(0)
+    expect(desk.get_by_role("heading", level=1)).to_have_text(CLAIM)
     released = True
     for route in held:
         route.continue_()

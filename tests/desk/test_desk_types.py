@@ -1,21 +1,11 @@
-"""The page's type check is only as true as its declarations of the API's records."""
+"""The page's type check is only as true as its declarations of the API's answers."""
 
-import re
-from pathlib import Path
-
-import evidesk_gateway.desk
-
-TYPES = Path(evidesk_gateway.desk.__file__).with_name("types")
-DECLARATIONS = "".join(path.read_text() for path in TYPES.glob("api*.d.ts"))
+from evidesk.settings import Settings
+from evidesk_gateway.app import create_app
+from scripts.api_types import TYPES, declarations
 
 
-def test_the_api_gives_each_declared_field_and_null_only_where_declared(system):
-    schemas = system.app.openapi()["components"]["schemas"]
-    records = re.findall(r"interface (\w+)[^{]*\{(.*?)\n  \}", DECLARATIONS, re.DOTALL)
-    assert records
-    for record, body in records:
-        given = schemas[record]["properties"]
-        for field, declared in re.findall(r"^    (\w+)\??: (.+);$", body, re.MULTILINE):
-            assert field in given, f"The API's {record} has no {field}"
-            may_be_null = {"type": "null"} in given[field].get("anyOf", ())
-            assert declared.endswith("| null") == may_be_null, f"{record}.{field} differs on null"
+def test_the_pages_types_are_those_of_the_api(tmp_path):
+    spec = create_app(Settings(data_dir=tmp_path, predictor_url="http://127.0.0.1:9")).openapi()
+    is_current = TYPES.read_text() == declarations(spec)
+    assert is_current, "The API has changed. Run `python -m scripts.api_types`, and then scripts/check_js.sh."

@@ -118,6 +118,13 @@ def script_suggestions(page, length, special, **answer):
     plain = {"score": 0.0, "suggested": False, "strength": "weak", "repeats": False, "stance": None}
     sentences = [{"index": at, "differences": [], **plain, **special.get(at, {})} for at in range(length)]
     usual = {"scored": True, "stale": False, "threshold": 0.3, "notice": None, "match": "match"}
+    stand_in_for_suggestions(page, lambda: {**usual, "sentences": sentences, **answer})
+
+
+def stand_in_for_suggestions(page, answer):
+    """A label's answer would bring the model's own, so it is sent without asking for them."""
+    page.route("**/suggestions?*", lambda route: route.fulfill(json=answer()))
     page.route(
-        "**/suggestions", lambda route: route.fulfill(json={**usual, "sentences": sentences, **answer})
+        re.compile(r"/labels/\d+\?include=suggestions"),
+        lambda route: route.fallback(url=re.sub(r"include=suggestions&?", "", route.request.url)),
     )

@@ -1,5 +1,7 @@
 """A tiny made-up topic for the desk's tests."""
 
+from tests.support.browser import stand_in_for_suggestions
+
 CLAIM = "Ferry fares rose 12% in 2019"
 
 ARTICLE_SENTENCES = [
@@ -25,13 +27,17 @@ def long_text(sentences):
     return "\n\n".join(" ".join(lines[first : first + 5]) for first in range(0, sentences, 5))
 
 
+def _strength(score):
+    return "strong" if score >= 0.7 else "possible" if score >= 0.45 else "weak"
+
+
 class ScriptedSuggestions:
     """Stands in for a document's suggestions, so that a test doesn't depend on the model's taste."""
 
     def __init__(self, page, length, scores):
         self._length = length
         self.give(scores)
-        page.route("**/suggestions", lambda route: route.fulfill(json=self._answer))
+        stand_in_for_suggestions(page, lambda: self._answer)
 
     def give(self, scores, notice=None):
         """`scores` are by sentence index, or None for no scores at all."""
@@ -44,6 +50,8 @@ class ScriptedSuggestions:
             "threshold": 0.3,
             "notice": notice,
             "sentences": [
-                {"index": at, "score": score, "suggested": score >= 0.3} for at, score in enumerate(every)
+                {"index": at, "suggested": True, "strength": _strength(score), "differences": []}
+                for at, score in enumerate(every)
+                if score >= 0.3
             ],
         }

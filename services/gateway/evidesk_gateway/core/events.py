@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from pydantic import Field
 
 from evidesk_gateway.core.schemas import View
@@ -10,4 +12,10 @@ class Event(View):
     story_id: int | None
     topic_id: int | None
     document_id: int | None
-    by: int | None = Field(description="The account that made the change, if it is in the history.")
+    by: int | None = Field(description="The account that made the change, or whose model it is, if known.")
+    revision: int | None = Field(description="Of a label, for its author: the one that the label has now.")
+
+    @cached_property
+    def line(self) -> str:
+        """As a stream sends it. A whole team gets the same one."""
+        return f"event: change\ndata: {self.model_dump_json()}\n\n"

@@ -16,7 +16,7 @@ from sqlalchemy import Row, Select, case, func, null, or_, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from evidesk.storage.database import OUTAGES, Database
-from evidesk.storage.tables import Change, HistoryEntry, Membership, Topic
+from evidesk.storage.tables import Change, HistoryEntry, Label, Member, Membership, Topic
 from evidesk_gateway.core.events import Event
 from evidesk_gateway.core.tokens import valid_hashes
 
@@ -60,6 +60,14 @@ class _Tail:
         self._gaps |= dict.fromkeys(skipped, time.monotonic() + _GAP_SECONDS)
 
 
+_LABEL_REVISION = (
+    select(Label.revision)
+    .join(Member)
+    .where(Member.topic_id == HistoryEntry.topic_id, Member.user_id == HistoryEntry.user_id)
+    .where(Label.document_id == HistoryEntry.document_id)
+    .where(Label.index == HistoryEntry.after["index"].as_integer())
+    .scalar_subquery()
+)
 _HISTORY = select(
     HistoryEntry.id,
     HistoryEntry.kind,
@@ -67,6 +75,7 @@ _HISTORY = select(
     HistoryEntry.topic_id,
     HistoryEntry.document_id,
     HistoryEntry.user_id.label("by"),
+    case((HistoryEntry.kind == "label", _LABEL_REVISION)).label("revision"),
     null().label("only_for"),
 ).join(Topic)
 _CHANGES = select(
@@ -78,7 +87,8 @@ _CHANGES = select(
     ).label("story_id"),
     Change.topic_id,
     Change.document_id,
-    null().label("by"),
+    case((Change.kind.in_(["label", "model"]), Change.user_id)).label("by"),
+    null().label("revision"),
     Change.user_id.label("only_for"),
 ).outerjoin(Topic, Topic.id == Change.topic_id)
 
@@ -154,10 +164,15 @@ class Feed:
             places = select(Membership.story_id, Membership.user_id).where(Membership.active)
             for story_id, user_id in session.execute(places.where(Membership.story_id.in_(stories))):
                 teams[story_id].append(user_id)
-            events = [
-                (user_id, Event.of(row)) for row in rows for user_id in _recipients(row, teams[row.story_id])
-            ]
+            events = [event for row in rows for event in _events(row, teams[row.story_id])]
             return events, valid_hashes(session, {user_id for user_id, _ in events})
+
+
+def _events(row: Row[*tuple[Any, ...]], team: list[int]) -> list[tuple[int, Event]]:
+    """Only its author gets a label's revision, which counts changes to their notes too."""
+    shared = Event.of(row, revision=None)
+    own = Event.of(row) if row.revision else shared
+    return [(user_id, own if user_id == row.by else shared) for user_id in _recipients(row, team)]
 
 
 def _recipients(row: Row[*tuple[Any, ...]], team: list[int]) -> list[int]:

@@ -49,7 +49,7 @@ async def stream_events(gateway: Gateway, user: SignedIn, credential: Credential
                     event = await asyncio.wait_for(inbox.get(), max(0.01, ping_at - time.monotonic()))
                     if event is None:
                         return
-                    yield f"event: change\ndata: {event.model_dump_json()}\n\n"
+                    yield event.line
                 if time.monotonic() >= ping_at:
                     if not await to_thread.run_sync(still_signed_in):
                         return

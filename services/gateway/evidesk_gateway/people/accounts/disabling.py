@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from evidesk.errors import BadInputError, ConflictError
 from evidesk.learning.revisions import lock_story
+from evidesk.storage.changes import announce
 from evidesk.storage.tables import Membership, Token, User
 from evidesk_gateway.people.members.service import set_role, team_of
 
@@ -32,6 +33,7 @@ def disable(session: Session, user: User, by: User | None, new_owners: Mapping[i
         elif not (user.disabled and _owns(session, heir_id, story_id)):  # A retry of a call that did arrive.
             raise BadInputError(f"Account {heir_id} can't take over story {story_id} from {user.name}.")
     user.disabled = True
+    _tell_teams(session, user)
     session.execute(delete(Token).filter_by(user_id=user.id))
 
 
@@ -40,6 +42,15 @@ def enable(session: Session, user: User) -> None:
         # Releases up to 0.2.0 kept a disabled account's tokens.
         session.execute(delete(Token).filter_by(user_id=user.id))
         user.disabled = False
+        _tell_teams(session, user)
+
+
+def _tell_teams(session: Session, user: User) -> None:
+    """Their pages show who is disabled, and whom a review waits for."""
+    for story_id in session.scalars(
+        select(Membership.story_id).filter_by(user_id=user.id, active=True)
+    ).all():
+        announce(session, "team", story_id=story_id)
 
 
 def solely_owned_teams(session: Session, user: User) -> dict[int, list[Membership]]:

@@ -26,27 +26,41 @@ export class ApiError extends Error {
 
 export const connection = { reachable: true };
 
-/** @type {<Path extends string>(path: Path) => Promise<Api.Answer<Path>>} */
+/** @type {<Path extends string>(path: Path) => Promise<Desk.Answer<Path>>} */
 export const get = (path) => call("GET", path);
-/** @type {(path: string, body?: object, key?: string) => Promise<any>} */
-export const post = (path, body, key) => call("POST", path, body, key);
-/** @type {(path: string, body: object) => Promise<any>} */
-export const put = (path, body) => call("PUT", path, body);
-/** @type {(path: string, body: object) => Promise<any>} */
-export const patch = (path, body) => call("PATCH", path, body);
-/** @type {(path: string) => Promise<any>} */
-export const remove = (path) => call("DELETE", path);
+/** @type {<Path extends string>(path: Path, body?: object, key?: string) => Promise<Api.PostAnswer<Path>>} */
+export const post = (path, body, key) => write("POST", path, body, key);
+/** @type {<Path extends string>(path: Path, body: object) => Promise<Api.PutAnswer<Path>>} */
+export const put = (path, body) => write("PUT", path, body);
+/** @type {<Path extends string>(path: Path, body: object) => Promise<Api.PatchAnswer<Path>>} */
+export const patch = (path, body) => write("PATCH", path, body);
+/** @type {(path: string) => Promise<unknown>} */
+export const remove = (path) => write("DELETE", path);
 
 /**
- * Every item of a list, across its pages.
- * @template {string} Path
- * @param {Path} path
- * @returns {Promise<Api.Item<Path>[]>}
+ * Like `get`, but a list has the items of all its pages.
+ * @type {typeof get}
  */
-export async function list(path) {
-  const { items, next } = await call("GET", path);
-  return next ? items.concat(await list(next.slice(next.indexOf(API) + API.length))) : items;
-}
+export const getAll = async (path) => {
+  const answer = await call("GET", path);
+  for (let { next } = answer; next; ) {
+    const page = await call("GET", next.slice(next.indexOf(API) + API.length));
+    [answer.items, answer.next, next] = [answer.items.concat(page.items), null, page.next];
+  }
+  return answer;
+};
+
+/**
+ * Has the store read again what is on screen, also after a refusal, which may mean that the page is behind.
+ * @type {typeof call}
+ */
+const write = async (...request) => {
+  try {
+    return await call(...request);
+  } finally {
+    if (connection.reachable) emit("wrote");
+  }
+};
 
 /**
  * The answer, or else the copy if there is one and the gateway is down or hangs.
@@ -58,7 +72,13 @@ export async function list(path) {
  */
 export async function answerOrCopy(answer, readCopy) {
   const slow = new Promise((resolve) => setTimeout(resolve, connection.reachable ? SLOW_MS : SLOW_AGAIN_MS, "slow"));
-  const outcome = await Promise.race([slow, answer.then(() => "settled", (error) => (error.temporary ? "down" : "settled"))]);
+  const outcome = await Promise.race([
+    slow,
+    answer.then(
+      () => "settled",
+      (error) => (error.temporary ? "down" : "settled"),
+    ),
+  ]);
   const copy = outcome !== "settled" && (await readCopy());
   if (!copy) return answer;
   if (outcome === "slow") setReachable(false);
@@ -73,8 +93,9 @@ export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-")
  * @param {string} path
  * @param {object} [body]
  * @param {string} [key]
+ * @returns {Promise<any>}
  */
-async function call(method, path, body, key) {
+export async function call(method, path, body, key) {
   const isUpload = body instanceof FormData;
   /** @type {Record<string, string>} */
   const headers = { "X-Requested-With": "evidesk" };

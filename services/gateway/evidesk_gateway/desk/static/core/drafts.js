@@ -8,11 +8,30 @@ import { ownKey, session } from "./session.js";
 const keyOf = (name) => ownKey(`draft:${name}`);
 
 /** @param {string} name */
-export const readDraft = (name) => localStorage.getItem(keyOf(name));
-/** @type {(name: string, text: string) => unknown} */
-export const writeDraft = (name, text) => session.account && localStorage.setItem(keyOf(name), text);
+const baseOf = (name) => keyOf(`${name} base`);
+
+/**
+ * `base` is the saved text that the typing started from.
+ * @param {string} name
+ */
+export function readDraft(name) {
+  const text = localStorage.getItem(keyOf(name));
+  return text === null ? null : { text, base: localStorage.getItem(baseOf(name)) ?? "" };
+}
+
+/** @type {(name: string, text: string, base: string) => void} */
+export const writeDraft = (name, text, base) => {
+  if (!session.account) return;
+  localStorage.setItem(keyOf(name), text);
+  localStorage.setItem(baseOf(name), base);
+};
+
 /** @param {string} name */
-export const dropDraft = (name) => localStorage.removeItem(keyOf(name));
+export function dropDraft(name) {
+  for (const key of [keyOf(name), baseOf(name)]) localStorage.removeItem(key);
+}
 
 export const draftNames = () =>
-  Object.keys(localStorage).filter((key) => key.startsWith(keyOf(""))).map((key) => key.slice(keyOf("").length));
+  Object.keys(localStorage)
+    .filter((key) => key.startsWith(keyOf("")))
+    .map((key) => key.slice(keyOf("").length));

@@ -2,26 +2,29 @@
 // The gateway is asked about each, since the browser may have been closed when the event was sent.
 
 import { get } from "./api.js";
-import { follow } from "./changes.js";
 import { draftNames, dropDraft } from "./drafts.js";
 import { emit, on } from "./events.js";
 import { forgetCopy, kept, keptPaths } from "./offline.js";
 import { discard, store, unsaved } from "./outbox.js";
+import { LOSSES } from "./resources.js";
 import { isSignedIn, ownKey, session } from "./session.js";
 
-export const LOSSES = ["topic_deleted", "story_deleted", "access_lost"];
-
 export function startErasure() {
-  const again = follow({ kinds: LOSSES }, erase);
-  on("account", again);
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve();
+  // After an outage the stream sends `ready`, which brings the next try.
+  const again = () =>
+    (last = last.then(erase).catch((error) => error.temporary || error.status === 401 || reportError(error)));
+  on("change", ({ kind }) => (kind === "ready" || LOSSES.includes(kind)) && again());
   on("missing", again);
+  again();
 }
 
 /** @param {string} path */
 const ownerOf = (path) => path.match(/^\/(topics|stories|documents)\/\d+/)?.[0] ?? "";
 
 /** @param {string} owner */
-export async function isGone(owner) {
+async function isGone(owner) {
   try {
     await get(owner.startsWith("/documents") ? `${owner}/summary` : owner);
   } catch (error) {
@@ -38,7 +41,10 @@ async function holdings() {
   return [
     ...(await keptPaths()).map((path) => ({ owner: ownerOf(path), erase: () => forgetCopy(path) })),
     ...draftNames().map((name) => ({ owner: ownerOf(name), erase: () => dropDraft(name) })),
-    ...conclusions.map((key) => ({ owner: `/topics/${key.slice(prefix.length)}`, erase: () => localStorage.removeItem(key) })),
+    ...conclusions.map((key) => ({
+      owner: `/topics/${key.slice(prefix.length)}`,
+      erase: () => localStorage.removeItem(key),
+    })),
   ];
 }
 
@@ -61,10 +67,12 @@ async function erase() {
 async function eraseChanges(entries) {
   const dropped = [];
   for (const [documentId, first] of new Map(entries.map((entry) => [entry.documentId, entry]))) {
-    const topicId = first.topicId ?? (await kept(`/documents/${documentId}`))?.topic_id;
+    const topicId = first.topicId ?? (await kept(`/documents/${documentId}/summary`))?.topic_id;
     if (topicId && (await isGone(`/topics/${topicId}`))) dropped.push(...unsaved(documentId));
     // Release 0.1.0 didn't note the topic, so the source's words go in any case.
-    else for (const entry of unsaved(documentId)) if (entry.text && !entry.topicId) store({ ...entry, topicId, text: topicId ? entry.text : "" });
+    else
+      for (const entry of unsaved(documentId))
+        if (entry.text && !entry.topicId) store({ ...entry, topicId, text: topicId ? entry.text : "" });
   }
   if (dropped.length === 0) return;
   discard(dropped);

@@ -1,34 +1,39 @@
-// Reads and writes labels. A label is a `Desk.Label`, or null where there is none.
-
-import { list, put, remove } from "./api.js";
+// What a label is. A label is a `Desk.Label`, or null where there is none.
 
 /** What accepting and rejecting change in a label. */
 export const ACCEPTED = { evidence: true, repeats: false };
 export const REJECTED = { evidence: false, repeats: false, context: false };
 
-export class Conflict extends Error {
-  /** @param {Desk.Label | null} theirs */
-  constructor(theirs) {
-    super("This label was changed elsewhere.");
-    this.theirs = theirs;
-  }
-}
-
 /**
- * The gateway's labels as this tab last saw them, with their revisions: by document, then by sentence.
- * @type {Map<number, Map<number, {label: Desk.Label | null, revision: number}>>}
+ * What each decision changes in a label, by the name of its key. Null clears it.
+ * @satisfies {Record<string, Partial<Desk.Label> | null>}
  */
-const seen = new Map();
+export const DECISIONS = {
+  accept: ACCEPTED,
+  reject: REJECTED,
+  supports: { ...ACCEPTED, stance: "supports" },
+  contradicts: { ...ACCEPTED, stance: "contradicts" },
+  context: { ...REJECTED, context: true },
+  repeats: { ...REJECTED, repeats: true },
+  clear: null,
+};
 
 /**
  * What the checker decided, in full: labels from release 0.1.0 lack the later fields.
  * @param {Desk.Label} label
  */
-export const contentOf = ({ evidence, stance = null, note = null, quote = null, repeats = false, context = false }) =>
-  ({ evidence, stance, note, quote: quote && { start: quote.start, end: quote.end }, repeats, context });
+export const contentOf = ({
+  evidence,
+  stance = null,
+  note = null,
+  quote = null,
+  repeats = false,
+  context = false,
+}) => ({ evidence, stance, note, quote: quote && { start: quote.start, end: quote.end }, repeats, context });
 
 /** @type {(one?: Desk.Label | null, other?: Desk.Label | null) => boolean} */
-export const sameLabel = (one, other) => JSON.stringify(one ? contentOf(one) : null) === JSON.stringify(other ? contentOf(other) : null);
+export const sameLabel = (one, other) =>
+  JSON.stringify(one ? contentOf(one) : null) === JSON.stringify(other ? contentOf(other) : null);
 
 /**
  * The label with `fields` changed, less what no longer fits: only evidence has a stance, and only what is kept a quote.
@@ -44,43 +49,15 @@ export function changedLabel(label, fields) {
   return next;
 }
 
-/** @param {Desk.Label} label */
+/** @param {Pick<Desk.Label, "evidence" | "repeats" | "context">} label */
 export const isKept = ({ evidence, repeats, context }) => Boolean(evidence || repeats || context);
 
-/**
- * Gives `[index, label]` pairs.
- * @param {number} documentId
- */
-export async function readLabels(documentId) {
-  const items = await list(`/documents/${documentId}/labels`);
-  /** @type {[number, Desk.Label][]} */
-  const labels = items.map((item) => [item.index, { ...contentOf(item), outdated: item.outdated, wording: item.wording }]);
-  seen.set(documentId, new Map(labels.map(([index, label], at) => [index, { label, revision: items[at].revision }])));
-  return labels;
-}
+/** @param {string} state */
+export const isClosed = (state) => state === "finished" || state === "set_aside";
 
 /**
- * Changes a label from `before`, which the checker saw, to `after`. Throws Conflict if it is neither.
- * Comparing contents lets a queued change follow others whose revisions weren't known when it was made.
- * @param {Desk.LabelChange} change
+ * @template {Desk.Change} Given
+ * @param {Given} change
+ * @returns {change is Given & Desk.LabelChange}
  */
-export async function writeLabel({ documentId, index, before, after, wording }) {
-  const current = () => seen.get(documentId)?.get(index) ?? { label: null, revision: 0 };
-  const path = `/documents/${documentId}/labels/${index}`;
-  const write = async () => {
-    const { revision } = current();
-    const answer = await (after ? put(path, { ...contentOf(after), wording, revision }) : remove(`${path}?revision=${revision}`));
-    if (!seen.has(documentId)) seen.set(documentId, new Map());
-    seen.get(documentId)?.set(index, { label: after, revision: after ? answer.revision : 0 });
-  };
-
-  try {
-    if (sameLabel(current().label, before)) return await write();
-  } catch (error) {
-    if (error.status !== 409) throw error;
-  }
-  await readLabels(documentId);
-  // `before` comes first, since putting the same label again confirms it for a reworded claim.
-  if (sameLabel(current().label, before)) await write();
-  else if (!sameLabel(current().label, after)) throw new Conflict(current().label);
-}
+export const isLabel = (change) => change.index !== undefined;

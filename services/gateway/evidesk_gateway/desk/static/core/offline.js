@@ -1,51 +1,55 @@
 // Copies of the page and of the last few documents, for a reload while the gateway is down.
 // Browsers allow them only on HTTPS and localhost, and may refuse them anyway, so failing to keep one is no error.
 
-import { answerOrCopy, get } from "./api.js";
-
-const DATA = "data";
-const MOST_COPIES = 24;
+const DATA = "copies";
+const MOST_COPIES = 30;
 const ignore = () => {};
 
 export async function keepPage() {
   if (!navigator.serviceWorker) return;
+  // Earlier releases kept their copies here, and private text must not stay behind.
+  caches.delete("data").catch(ignore);
   const seenByWorker = Boolean(navigator.serviceWorker.controller);
   await navigator.serviceWorker.register("/service-worker.js").catch(ignore);
   if (seenByWorker) return;
   const loaded = performance.getEntriesByType("resource").map((entry) => new URL(entry.name).pathname);
   const paths = new Set(["/", "/static/icon.svg", ...loaded.filter((path) => path.startsWith("/static/"))]);
-  await caches.open("page").then((cache) => cache.addAll([...paths])).catch(ignore);
+  await caches
+    .open("page")
+    .then((cache) => cache.addAll([...paths]))
+    .catch(ignore);
 }
 
+/** @type {Promise<unknown>} */
+let last = Promise.resolve();
+
 /**
- * @param {string} path
- * @param {unknown} value
+ * Changes take turns, so that an older copy never replaces a newer, and none comes back after it was erased.
+ * @param {(cache: Cache) => Promise<unknown>} change
  */
-export function keep(path, value) {
-  globalThis.caches?.open(DATA).then(async (cache) => {
+const inTurn = (change) => (last = last.then(() => globalThis.caches?.open(DATA).then(change)).catch(ignore));
+
+/** @type {(path: string, value: unknown) => void} */
+export const keep = (path, value) =>
+  inTurn(async (cache) => {
     await cache.put(path, new Response(JSON.stringify(value)));
     for (const oldest of (await cache.keys()).slice(0, -MOST_COPIES)) await cache.delete(oldest);
-  }).catch(ignore);
-}
+  });
+
+/**
+ * Changes the copy, if there is one.
+ * @type {(path: string, change: (value: any) => unknown) => void}
+ */
+export const changeCopy = (path, change) =>
+  inTurn(async (cache) => {
+    const copy = await cache.match(path);
+    if (copy) await cache.put(path, new Response(JSON.stringify(change(await copy.json()))));
+  });
 
 /** @param {string} path */
 export async function kept(path) {
+  await last;
   return (await globalThis.caches?.match(path, { cacheName: DATA }).catch(ignore))?.json();
-}
-
-/**
- * From the gateway if it answers, else the copy from the last time it did.
- * @template {string} Path
- * @param {Path} path
- * @param {(path: Path) => Promise<any>} [load]
- * @returns {Promise<Api.Answer<Path>>}
- */
-export function getOrKept(path, load = get) {
-  const answer = load(path).then((value) => {
-    keep(path, value);
-    return value;
-  });
-  return answerOrCopy(answer, () => kept(path));
 }
 
 /** The paths that have a copy, oldest first. */
@@ -54,14 +58,24 @@ export async function keptPaths() {
   return (await (await caches.open(DATA)).keys()).map(({ url }) => new URL(url).pathname);
 }
 
-/** The documents that can be opened from their copies, the latest first. */
+/**
+ * The documents that can be opened from their copies, the latest first.
+ * @returns {Promise<Api.Summary[]>}
+ */
 export async function keptDocuments() {
   const paths = await keptPaths();
-  const sources = await Promise.all(paths.filter((path) => paths.includes(`${path}/labels`)).reverse().map(kept));
-  return sources.filter((source) => source?.status === "ready" && paths.includes(`/topics/${source.topic_id}`));
+  const sources = await Promise.all(
+    paths
+      .filter((path) => path.endsWith("/summary"))
+      .reverse()
+      .map(kept),
+  );
+  /** @param {Api.Summary} source */
+  const needs = ({ id, topic_id }) => [`/documents/${id}/compact`, `/documents/${id}/labels`, `/topics/${topic_id}`];
+  return sources.filter((source) => source && needs(source).every((path) => paths.includes(path)));
 }
 
 /** @param {string} path */
-export const forgetCopy = (path) => globalThis.caches?.open(DATA).then((cache) => cache.delete(path)).catch(ignore);
+export const forgetCopy = (path) => inTurn((cache) => cache.delete(path));
 
-export const forgetData = () => globalThis.caches?.delete(DATA).catch(ignore);
+export const forgetData = () => inTurn(() => caches.delete(DATA));

@@ -3,47 +3,67 @@
 // An entry changes a label or a document's state. Each has its own storage key, so that two tabs can't overwrite
 // each other's.
 
-import { ApiError, newKey, post, remove } from "./api.js";
+import { ApiError, newKey } from "./api.js";
 import { emit, on } from "./events.js";
-import { Conflict, sameLabel, writeLabel } from "./labels.js";
+import { isLabel, sameLabel } from "./labels.js";
 import { isSignedIn, ownKey } from "./session.js";
+import { Conflict, takeAsSaved, writeChange } from "./writes.js";
 
-/** @type {Record<string, string>} */
-const STATE_PATHS = { finished: "finish", set_aside: "set-aside" };
 const RETRY_MS = { first: 500, longest: 5000 };
 
 /** @type {Promise<unknown> | null} */
 let sending = null;
 const retry = { timer: 0, delay: RETRY_MS.first };
+/** @type {Desk.Entry[]} */
+let known = [];
 
-/** @type {(entry: Desk.Change) => entry is Desk.LabelChange} */
-export const isLabel = (entry) => entry.index !== undefined;
-/** @param {string} state */
-export const isClosed = (state) => state in STATE_PATHS;
 /** @param {Desk.Change} entry */
 const target = (entry) => `${entry.documentId}/${entry.index}`;
+/** @param {Desk.Entry} entry */
+const isStuck = (entry) => Boolean(entry.conflict || entry.refused);
 
 /**
  * Oldest first. One that can't be sent as it is has `conflict` or `refused`.
+ * Without `documentId`, it is the same array until the outbox changes.
  * @param {number} [documentId]
- * @returns {Desk.Entry[]}
  */
-export function unsaved(documentId) {
+export const unsaved = (documentId) =>
+  documentId === undefined ? known : known.filter((entry) => entry.documentId === documentId);
+
+/** Reads the browser's storage, which other tabs change too. */
+function load() {
   const prefix = ownKey("outbox:");
-  return Object.keys(localStorage)
+  const stored = Object.keys(localStorage)
     .filter((key) => key.startsWith(prefix))
     .map((key) => /** @type {Desk.Entry} */ (JSON.parse(localStorage.getItem(key) ?? "null")))
-    .filter((entry) => entry && (documentId === undefined || entry.documentId === documentId))
+    .filter(Boolean)
     .sort((one, other) => one.order - other.order);
+  const keys = new Set(stored.map(({ key }) => key));
+  const left = known.filter(({ key }) => key.startsWith(prefix) && !keys.has(key));
+  // Another tab has sent these. Without them, this one would show the old label until it had read the new.
+  const stuck = new Set(left.filter(isStuck).map(target));
+  for (const entry of left) if (!stuck.has(target(entry))) takeAsSaved(entry);
+  known = stored;
+  emit("outbox");
+}
+
+/** @param {Desk.Entry} entry */
+export function store(entry) {
+  localStorage.setItem(entry.key, JSON.stringify(entry));
+  load();
+}
+
+/** @param {Desk.Entry[]} entries */
+function drop(entries) {
+  for (const { key } of entries) localStorage.removeItem(key);
+  known = known.filter((entry) => !entries.some(({ key }) => key === entry.key));
+  load();
 }
 
 /** @param {Desk.Change} change */
 export function send(change) {
-  const order = Math.max(Date.now(), (unsaved().at(-1)?.order ?? 0) + 1);
-  const entry = { ...change, order, key: ownKey(`outbox:${newKey()}`) };
-  localStorage.setItem(entry.key, JSON.stringify(entry));
-  emit("decided", change);
-  emit("outbox", "stored");
+  const order = Math.max(Date.now(), (known.at(-1)?.order ?? 0) + 1);
+  store({ ...change, order, key: ownKey(`outbox:${newKey()}`) });
   flush();
 }
 
@@ -57,31 +77,34 @@ export function insist({ refused, ...entry }) {
 }
 
 /**
- * The entry, and the later ones that build on it. The last of them holds the label as the checker left it.
- * @param {Desk.Entry & Desk.LabelChange} entry
+ * The entry, and the later ones that build on it. The last of them holds what the checker left.
+ * @param {Desk.Entry} entry
  */
 export function chainFrom(entry) {
   const chain = [entry];
-  for (const later of unsaved(entry.documentId)) {
-    const isLater = later.index === entry.index && later.order > entry.order;
-    if (isLater && sameLabel(later.before, chain[chain.length - 1].after)) chain.push(later);
+  for (const later of known.filter((other) => target(other) === target(entry) && other.order > entry.order)) {
+    const last = chain[chain.length - 1];
+    if (!isLabel(later) || !isLabel(last) || sameLabel(later.before, last.after)) chain.push(later);
   }
   return chain;
 }
 
 /**
- * Ends a conflict with the label that the checker chose, in place of the entry's whole chain.
- * @param {Desk.Entry & Desk.LabelChange} entry
- * @param {Desk.Label | null} chosen
+ * Ends a conflict with the label or state that the checker chose, in place of the entry's whole chain.
+ * @param {Desk.Entry} entry
+ * @param {any} chosen
  */
 export function settle(entry, chosen) {
   const chain = chainFrom(entry);
-  const { conflict, ...change } = { ...entry, wording: chain[chain.length - 1].wording, before: entry.conflict?.theirs ?? null, after: chosen };
-  if (sameLabel(change.before, chosen)) localStorage.removeItem(entry.key);
-  else localStorage.setItem(entry.key, JSON.stringify(change));
-  for (const { key } of chain.slice(1)) localStorage.removeItem(key);
-  emit("decided", change);
-  emit("outbox", "discarded");
+  const { conflict, ...change } = {
+    ...entry,
+    wording: chain[chain.length - 1].wording,
+    before: entry.conflict?.theirs,
+    after: chosen,
+  };
+  const isSaved = isLabel(entry) ? sameLabel(change.before, chosen) : change.before === chosen;
+  drop(chain);
+  if (!isSaved) store(change);
   flush();
 }
 
@@ -91,8 +114,7 @@ export function settle(entry, chosen) {
  */
 export function discard(entries) {
   const targets = new Set(entries.map(target));
-  for (const entry of unsaved()) if (targets.has(target(entry))) localStorage.removeItem(entry.key);
-  emit("outbox", "discarded");
+  drop(known.filter((entry) => targets.has(target(entry))));
 }
 
 /** Resolves when all that can be sent for now has been. */
@@ -121,16 +143,16 @@ const inOneTab = (work) =>
   navigator.locks?.request("evidesk:outbox", { ifAvailable: true }, (lock) => lock && work()) ?? work();
 
 async function drain() {
+  load();
   for (let entry; (entry = nextEntry()); ) {
     try {
-      await (isLabel(entry) ? writeLabel(entry) : writeState(entry));
-      localStorage.removeItem(entry.key);
+      await writeChange(entry, { isLast: entry === known.at(-1) });
+      drop([entry]);
       retry.delay = RETRY_MS.first;
-      emit("outbox", "saved");
     } catch (error) {
       // It was discarded, or erased with its topic, while it was on its way.
-      if (localStorage.getItem(entry.key) === null) continue;
-      if (error instanceof Conflict) store({ ...entry, conflict: { theirs: error.theirs } });
+      if (localStorage.getItem(entry.key) === null) load();
+      else if (error instanceof Conflict) store({ ...entry, conflict: { theirs: error.theirs } });
       else if (!(error instanceof ApiError)) throw error;
       else if (error.temporary || error.status === 401) return;
       else store({ ...entry, refused: error.message });
@@ -139,31 +161,24 @@ async function drain() {
 }
 
 function nextEntry() {
-  const entries = isSignedIn() ? unsaved() : [];
-  const waiting = new Set(entries.filter((entry) => entry.conflict || entry.refused).map(target));
+  const entries = isSignedIn() ? known : [];
+  const waiting = new Set(entries.filter(isStuck).map(target));
   return entries.find((entry) => !waiting.has(target(entry)));
 }
 
-/** @param {Desk.StateChange} change */
-function writeState({ documentId, before, after, wording }) {
-  /** @param {string} state */
-  const path = (state) => `/documents/${documentId}/${STATE_PATHS[state]}`;
-  return isClosed(after) ? post(path(after), after === "finished" ? { wording } : undefined) : remove(path(before));
+export function startOutbox() {
+  const start = () => {
+    load();
+    flush();
+  };
+  on("account", start);
+  on("reachable", (reachable) => reachable && flush());
+  addEventListener("online", flush);
+  addEventListener("storage", (event) => {
+    if (!event.key?.startsWith(ownKey("outbox:"))) return;
+    // The tab that stored it may close before it is sent.
+    flushIn(RETRY_MS.longest);
+    load();
+  });
+  start();
 }
-
-/** @param {Desk.Entry} entry */
-export function store(entry) {
-  localStorage.setItem(entry.key, JSON.stringify(entry));
-  emit("outbox", "stored");
-}
-
-on("account", flush);
-on("reachable", (reachable) => reachable && flush());
-addEventListener("online", flush);
-addEventListener("storage", (event) => {
-  if (!event.key?.startsWith(ownKey("outbox:"))) return;
-  // The tab that stored it may close before it is sent.
-  flushIn(RETRY_MS.longest);
-  const wasStuck = /"(conflict|refused)":/.test(event.oldValue ?? "");
-  emit("outbox", event.newValue ? "stored" : wasStuck ? "discarded" : "saved");
-});

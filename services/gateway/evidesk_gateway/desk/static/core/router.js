@@ -1,86 +1,47 @@
-// Draws the view whose pattern matches the address.
+// The address, and moving to another.
 
-import { isolated } from "../ui/direction.js";
-import { ApiError } from "./api.js";
-import { emit, on } from "./events.js";
+/** @type {(path: string, query: URLSearchParams) => void} */
+let draw;
+let drawn = "";
 
-const main = /** @type {HTMLElement} */ (document.getElementById("view"));
-/** @type {[RegExp, Desk.View][]} */
-let routes;
-/** @type {(error: any, signal: AbortSignal) => Desk.Page} */
-let errorView;
-/** @type {AbortController | undefined} */
-let visit;
+/** @param {typeof draw} drawPage */
+export function startRouter(drawPage) {
+  draw = drawPage;
+  history.scrollRestoration = "manual";
+  addEventListener("hashchange", () => location.hash === drawn || redraw());
+}
+
+export function redraw() {
+  drawn = location.hash;
+  const [path, query] = (drawn.slice(1) || "/").split("?");
+  draw(path, new URLSearchParams(query));
+}
 
 /**
- * @param {typeof routes} table
- * @param {typeof errorView} onError
+ * Leaves the page at once, so that no later key acts on it.
+ * @param {string} hash
  */
-export function startRouter(table, onError) {
-  [routes, errorView] = [table, onError];
-  history.scrollRestoration = "manual";
-  addEventListener("hashchange", redraw);
-  on("account", redraw);
+export function go(hash) {
+  if (location.hash !== hash) history.pushState(null, "", hash);
   redraw();
 }
 
-/** @param {string} hash */
-export function go(hash) {
-  if (location.hash === hash) redraw();
-  else location.hash = hash;
-}
-
 /**
- * Notes a view's state in the address, for a reload or the back button.
+ * Notes a view's state in the address, for a reload or the back button. An empty value is left out.
  * @param {Record<string, string | number>} values
  */
 export function setQuery(values) {
-  const given = Object.entries(values).filter(([, value]) => value);
-  const query = String(new URLSearchParams(given.map(([name, value]) => [name, String(value)])));
-  history.replaceState(null, "", location.hash.split("?")[0] + (query && `?${query}`));
-}
-
-/** @type {(documentId: number, index?: number) => string} */
-export const placeOf = (documentId, index) => `#/documents/${documentId}${index === undefined ? "" : `?at=${index}`}`;
-
-export async function redraw() {
-  visit?.abort();
-  const { signal } = (visit = new AbortController());
-  const [path, query] = (location.hash.slice(1) || "/").split("?");
-  const [pattern, view] = routes.find(([pattern]) => pattern.test(path)) ?? [];
-  main.ariaBusy = "true";
-  let page;
-  try {
-    if (!pattern || !view) throw new ApiError(404, "There is no such page.");
-    page = await view({ id: path.match(pattern)?.[1] ?? "", query: new URLSearchParams(query), signal });
-  } catch (error) {
-    if (!signal.aborted) page = errorView(error, signal);
+  if (location.hash !== drawn) return;
+  const [path, given] = drawn.split("?");
+  const query = new URLSearchParams(given);
+  for (const [name, value] of Object.entries(values)) {
+    if (value) query.set(name, String(value));
+    else query.delete(name);
   }
-  if (page && !signal.aborted) show(page, signal);
+  history.replaceState(null, "", path + (query.size > 0 ? `?${query}` : ""));
+  drawn = location.hash;
 }
 
-/**
- * Leaves the view for a page that has no address of its own. Gives the signal that aborts when that is left.
- * @param {Desk.Page} page
- */
-export function showInstead(page) {
-  visit?.abort();
-  const { signal } = (visit = new AbortController());
-  show(page, signal);
-  return signal;
-}
-
-/**
- * @param {Desk.Page} page
- * @param {AbortSignal} signal
- */
-function show(page, signal) {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  document.title = `${isolated(page.title ?? "")} · Evidesk`;
-  main.replaceChildren(page.element);
-  main.ariaBusy = null;
-  scrollTo(0, 0);
-  /** @type {HTMLElement} */ (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
-  emit("shown", { ...page, signal });
-  page.shown?.();
-}
+/** @type {(documentId: number, index?: number | null) => string} */
+export const readerAddress = (documentId, index) =>
+  `#/documents/${documentId}${typeof index === "number" ? `?at=${index}` : ""}`;

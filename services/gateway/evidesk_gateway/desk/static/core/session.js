@@ -1,4 +1,4 @@
-import { answerOrCopy, get, post } from "./api.js";
+import { answerOrCopy, call, get } from "./api.js";
 import { emit, on } from "./events.js";
 import { forgetData } from "./offline.js";
 
@@ -29,11 +29,11 @@ export async function resume() {
 
 /** @param {{name: string, password: string} | {code: string}} credentials */
 export async function signIn(credentials) {
-  await become(await post("/login", credentials));
+  await become(await call("POST", "/login", credentials));
 }
 
 export async function signOut() {
-  await post("/logout");
+  await call("POST", "/logout");
   await become(null);
 }
 

@@ -8,10 +8,8 @@ import { session } from "./session.js";
 const RETRY_MS = 3000;
 // The gateway sends a ping every 15 seconds.
 const SILENCE_MS = 35_000;
-/** @type {Desk.ServerChange} */
-export const READY = { kind: "ready", story_id: null, topic_id: null, document_id: null, by: null };
 
-/** @typedef {{claim: number} | {released: true} | {change: Desk.ServerChange} | {ping: true} | {broken: true}} Message */
+/** @typedef {{claim: number} | {released: true} | {change: Desk.ServerEvent} | {broken: true}} Message */
 
 const tabs = new BroadcastChannel("evidesk:stream");
 /** @type {EventSource | null} */
@@ -35,8 +33,8 @@ function hold() {
   latestClaim = Math.max(Math.floor(latestClaim) + 1, Date.now()) + Math.random();
   tabs.postMessage({ claim: latestClaim });
   source = new EventSource(`${API}/events`);
-  source.addEventListener("ready", () => share({ change: READY }));
-  source.addEventListener("ping", () => share({ ping: true }));
+  source.addEventListener("ready", () => share({ change: { kind: "ready" } }));
+  source.addEventListener("ping", () => share({ change: { kind: "ping" } }));
   source.addEventListener("change", (event) => share({ change: JSON.parse(event.data) }));
   source.addEventListener("error", () => {
     // The browser would give up for good after an error status, such as a proxy's 502.
@@ -82,7 +80,6 @@ function hear(message) {
   holdIn(SILENCE_MS);
   if ("released" in message) hold();
   else if ("change" in message) emit("change", message.change);
-  else if ("ping" in message) emit("ping");
   else if ("broken" in message) askWhy();
   else if (message.claim > latestClaim) {
     latestClaim = message.claim;

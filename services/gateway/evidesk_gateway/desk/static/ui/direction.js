@@ -20,6 +20,13 @@ export const isolated = (text) =>
   balanced(text).replace(PARAGRAPH, (part) => (RIGHT_TO_LEFT.test(part) ? `\u2068${part}\u2069` : part));
 
 /**
+ * A line of ours with names in it, as in say`Written by ${name}`. Each is isolated.
+ * @param {TemplateStringsArray} words
+ * @param {...(string | number | null)} values
+ */
+export const say = (words, ...values) => String.raw({ raw: words }, ...values.map((value) => isolated(String(value))));
+
+/**
  * Any string as it is shown. Messages put users' text in quotation marks, so what stands in them is isolated.
  * @param {string} text
  */

@@ -1,5 +1,7 @@
+import { useLayoutEffect } from "../vendor/hooks.js";
 import { inform } from "./dialogs.js";
 import { h } from "./dom.js";
+import { useCurrent } from "./hooks.js";
 
 /** Every shortcut, by name: its keys, then what the key sheet says. */
 const GROUPS = {
@@ -16,6 +18,7 @@ const GROUPS = {
     contradicts: [["c"], "Accept: it contradicts the claim"],
     clear: [["x", "Delete"], "Clear the label"],
     undo: [["u"], "Undo"],
+    redo: [["Shift+U"], "Redo"],
   },
   Sentence: {
     note: [["e"], "Edit the note"],
@@ -50,65 +53,93 @@ const GROUPS = {
 };
 /** @typedef {{[Group in keyof typeof GROUPS]: keyof (typeof GROUPS)[Group]}[keyof typeof GROUPS]} Shortcut */
 
+/** @type {Record<string, [string[], string]>} */
 const SHORTCUTS = Object.assign({}, ...Object.values(GROUPS));
+/** @type {Record<string, string>} */
 const SIGNS = { ArrowRight: "→", ArrowLeft: "←", Delete: "Del" };
 const TYPING = "textarea, select, input:not([type=checkbox], [type=radio], [type=range])";
 
-/** @type {Handlers[]} */
+/** @type {{current: Handlers}[]} */
 let bound = [];
 
 /** @typedef {Partial<Record<Shortcut, () => unknown>>} Handlers */
 
 /**
- * `handlers` are functions by shortcut name. Of two for one name, the later is used.
+ * Binds keys while the view is on screen. `handlers` are functions by shortcut name, from its latest drawing.
  * @param {Handlers} handlers
- * @param {AbortSignal} [signal]
  */
-export function bindKeys(handlers, signal) {
-  if (signal?.aborted) return;
-  bound.push(handlers);
-  signal?.addEventListener("abort", () => (bound = bound.filter((other) => other !== handlers)));
+export function useKeys(handlers) {
+  const latest = useCurrent(handlers);
+  useLayoutEffect(() => {
+    bound.push(latest);
+    return () => (bound = bound.filter((other) => other !== latest));
+  }, []);
 }
 
 addEventListener("keydown", (event) => {
   const name = shortcutOf(event);
-  const handler = name && bound.findLast((handlers) => handlers[name])?.[name];
+  const handler = name && bound.findLast(({ current }) => current[name])?.current[name];
   if (!handler) return;
   event.preventDefault();
   // Only moves repeat while a key is held.
   if (!event.repeat || name in GROUPS.Move) handler();
 });
 
+/** @param {KeyboardEvent} event */
 function shortcutOf(event) {
+  const target = /** @type {Element} */ (event.target);
   // Many keyboards type brackets with AltGr or Option.
   const isTyped = /^[[\]]$/.test(event.key) && event.altKey;
-  if (!event.key || (event.altKey && !isTyped) || event.target.matches?.(TYPING) || document.querySelector("dialog[open]")) return;
+  if (!event.key || (event.altKey && !isTyped) || target.matches?.(TYPING) || document.querySelector("dialog[open]"))
+    return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  if ((event.ctrlKey && !isTyped) || event.metaKey) return key === "z" && !event.shiftKey ? "undo" : undefined;
-  if (key.startsWith("Arrow") && (event.shiftKey || event.target.matches?.("input, .scrolls"))) return;
-  return Object.keys(SHORTCUTS).find((name) => SHORTCUTS[name][0].includes(key));
+  if ((event.ctrlKey && !isTyped) || event.metaKey) return key === "z" ? (event.shiftKey ? "redo" : "undo") : undefined;
+  if (key === "u" && event.shiftKey) return "redo";
+  if (key.startsWith("Arrow") && (event.shiftKey || target.matches?.("input, .scrolls"))) return;
+  return /** @type {Shortcut | undefined} */ (Object.keys(SHORTCUTS).find((name) => SHORTCUTS[name][0].includes(key)));
 }
 
 /**
  * A button that shows its key.
  * @param {Shortcut} name
  * @param {string} label
- * @param {() => unknown} onclick
+ * @param {(() => unknown) | undefined} onclick
  * @param {Desk.Attributes} [attributes]
  */
 export function keyButton(name, label, onclick, attributes = {}) {
   const [[key]] = SHORTCUTS[name];
   const hint = h("kbd", { "aria-hidden": "true" }, key);
-  return h("button", { type: "button", onclick, "aria-keyshortcuts": key, "data-repeats": name in GROUPS.Move || name === "undo", ...attributes }, label, hint);
+  return h(
+    "button",
+    {
+      type: "button",
+      onclick,
+      "aria-keyshortcuts": key,
+      "data-repeats": name in GROUPS.Move || name === "undo",
+      ...attributes,
+    },
+    label,
+    hint,
+  );
 }
 
 /** Lists the keys that work on this screen, or all of them on one that has none of its own. */
 export function showKeys() {
-  const here = new Set(bound.flatMap(Object.keys));
-  /** @param {any[]} shortcut */
-  const row = ([, [keys, meaning]]) => h("div", h("dt", meaning), h("dd", keys.map((key) => h("kbd", SIGNS[key] ?? key))));
+  const here = new Set(bound.flatMap(({ current }) => Object.keys(current)));
+  /** @param {[string, any]} shortcut */
+  const row = ([name, [, meaning]]) =>
+    h(
+      "div",
+      h("dt", meaning),
+      h(
+        "dd",
+        SHORTCUTS[name][0].map((key) => h("kbd", SIGNS[key] ?? key)),
+      ),
+    );
   const groups = Object.entries(GROUPS).map(([title, keys]) => {
-    const rows = Object.entries(keys).filter(([name]) => bound.length === 1 || here.has(name)).map(row);
+    const rows = Object.entries(keys)
+      .filter(([name]) => bound.length === 1 || here.has(name))
+      .map(row);
     return rows.length > 0 && h("div", h("h3", title), h("dl", rows));
   });
   return inform("Keys", h(".key-sheet", groups));

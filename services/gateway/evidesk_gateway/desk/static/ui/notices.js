@@ -1,39 +1,35 @@
 // Says which part of the system is down, and what that means for the checker.
 
-import { connection, get } from "../core/api.js";
-import { follow } from "../core/changes.js";
-import { on } from "../core/events.js";
-import { session } from "../core/session.js";
-import { action, byId, h, live } from "./dom.js";
+import { connection } from "../core/api.js";
+import { useLayoutEffect, useState } from "../vendor/hooks.js";
+import { action, h } from "./dom.js";
+import { useData, useEvents } from "./hooks.js";
 
 const OFFLINE = "Evidesk can’t be reached. Read on: your labels are kept in this browser, and sent when it is back.";
 
-export function startNotices() {
-  let down = [];
-  let dismissed = [];
-  const show = live(byId("notices"), (notices) =>
-    notices.map((text) => h(".message.warn", h("p", text), action("Dismiss", text, () => dismiss(text)))),
+/** Several make one message, which would otherwise cover a phone's screen. */
+export function Notices() {
+  useEvents("reachable");
+  const status = useData("/status");
+  const [dismissed, setDismissed] = useState(/** @type {string[]} */ ([]));
+  const all = connection.reachable
+    ? (status?.parts ?? []).flatMap(({ up, notice }) => (up || !notice ? [] : [notice]))
+    : [OFFLINE];
+  useLayoutEffect(() => setDismissed((texts) => texts.filter((text) => all.includes(text))), [all.join()]);
+  const notices = all.filter((text) => !dismissed.includes(text));
+  const summary = notices.length > 1 ? `${notices.length} services are down.` : notices[0];
+  return (
+    notices.length > 0 &&
+    h(
+      ".message.warn",
+      notices.length > 1
+        ? h(
+            "details",
+            h("summary", summary),
+            notices.map((text) => h("p", text)),
+          )
+        : h("p", summary),
+      action("Dismiss", summary, () => setDismissed(all)),
+    )
   );
-
-  function update() {
-    const notices = !session.account ? [] : connection.reachable ? down : [OFFLINE];
-    dismissed = dismissed.filter((text) => notices.includes(text));
-    show(notices.filter((text) => !dismissed.includes(text)));
-  }
-
-  function dismiss(text) {
-    dismissed.push(text);
-    update();
-  }
-
-  const askAgain = follow({ kinds: [] }, async () => {
-    const parts = session.account ? (await get("/status")).parts : [];
-    down = parts.filter((part) => !part.up).map((part) => part.notice);
-    update();
-  });
-  on("account", askAgain);
-  // A service that dies announces nothing, so the stream's heartbeat is the time to ask.
-  on("ping", () => document.hidden || askAgain());
-  on("reachable", update);
-  update();
 }

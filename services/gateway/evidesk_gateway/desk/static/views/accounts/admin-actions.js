@@ -1,10 +1,9 @@
 // Shows a member each way into their account that someone else has made.
 
-import { list } from "../../core/api.js";
-import { follow } from "../../core/changes.js";
-import { on } from "../../core/events.js";
 import { ownKey, session } from "../../core/session.js";
-import { button, byId, facts, h, live, section } from "../../ui/dom.js";
+import { say } from "../../ui/direction.js";
+import { button, facts, h, section } from "../../ui/dom.js";
+import { useData, useRedraw } from "../../ui/hooks.js";
 import { moment } from "../../ui/words.js";
 
 const DEEDS = {
@@ -15,45 +14,61 @@ const DEEDS = {
 };
 const NEWS_MS = 30 * 24 * 3600 * 1000;
 
-const told = ({ by, kind }) => `${by ?? "Someone at the server’s command line"} ${DEEDS[kind]}.`;
-const actionsOf = (account) => list(`/users/${account.id}/admin-actions`);
+/** @param {Api.AdminActionView} action */
+const told = ({ by, kind }) => say`${by ?? "Someone at the server’s command line"} ${DEEDS[kind]}.`;
+const useActions = () => useData(session.account && `/users/${session.account.id}/admin-actions`)?.items;
 
 // Kept in the browser: at the gateway, whoever got into the account could mark it as seen.
 const seenIds = () => JSON.parse(localStorage.getItem(ownKey("admin actions seen")) ?? "[]");
+/** @param {Api.AdminActionView[]} actions */
 const markSeen = (actions) =>
   localStorage.setItem(ownKey("admin actions seen"), JSON.stringify([...seenIds(), ...actions.map(({ id }) => id)]));
 
-let hasFollowedLink = false;
 /** The link that the checker signs in with is no news to them. */
-export const expectOwnLink = (expected) => (hasFollowedLink = expected);
+export const ownLink = { isExpected: false };
 
-export function startAdminNotice() {
-  const show = live(byId("admin-notice"), (news) => news.length > 0 && h(".message.warn",
-    h("p", told(news.at(-1)), " ", h("a", { href: "#/account" }, news.length > 1 ? `See all ${news.length}` : "See your account")),
-    button("Dismiss", () => dismiss(news), { class: "plain" }),
-  ));
-
-  function dismiss(news) {
+export function AdminNotice() {
+  const [actions, redraw] = [useActions(), useRedraw()];
+  if (!actions) return null;
+  if (ownLink.isExpected) markSeen(actions.filter(({ kind }) => kind === "sign_in_link").slice(-1));
+  ownLink.isExpected = false;
+  const seen = seenIds();
+  const news = actions.filter(
+    ({ id, kind, at }) => kind !== "account" && !seen.includes(id) && Date.now() - Date.parse(at) < NEWS_MS,
+  );
+  function dismiss() {
     markSeen(news);
-    show([]);
+    redraw();
   }
-
-  const again = follow({ kinds: ["admin_action"] }, async () => {
-    const { account } = session;
-    const actions = account ? await actionsOf(account) : [];
-    if (account !== session.account) return;
-    if (account && hasFollowedLink) markSeen(actions.filter(({ kind }) => kind === "sign_in_link").slice(-1));
-    if (account) hasFollowedLink = false;
-    const seen = seenIds();
-    show(actions.filter(({ id, kind, at }) => kind !== "account" && !seen.includes(id) && Date.now() - Date.parse(at) < NEWS_MS));
-  });
-  on("account", again);
+  return (
+    news.length > 0 &&
+    h(
+      ".message.warn",
+      h(
+        "p",
+        told(news[news.length - 1]),
+        " ",
+        h("a", { href: "#/account" }, news.length > 1 ? `See all ${news.length}` : "See your account"),
+      ),
+      button("Dismiss", dismiss, { class: "plain" }),
+    )
+  );
 }
 
-export async function adminActionsSection(account) {
-  const actions = await actionsOf(account);
-  return actions.length > 0 && section("What admins have done",
-    h("p.muted", "Whoever holds one of these can read your topics. Revoke a token that you didn’t ask for. Saving a password ends all other logins."),
-    h("ul.rows", actions.reverse().map((action) => h("li", h(".grows", told(action), facts(moment(action.at)))))),
+export function AdminActions() {
+  const actions = useActions() ?? [];
+  return (
+    actions.length > 0 &&
+    section(
+      "What admins have done",
+      h(
+        "p.muted",
+        "Whoever holds one of these can read your topics. Revoke a token that you didn’t ask for. Saving a password ends all other logins.",
+      ),
+      h(
+        "ul.rows",
+        actions.toReversed().map((action) => h("li", h(".grows", told(action), facts(moment(action.at))))),
+      ),
+    )
   );
 }

@@ -1,95 +1,63 @@
-import { get, list } from "../../core/api.js";
-import { follow } from "../../core/changes.js";
-import { on } from "../../core/events.js";
-import { redraw, setQuery } from "../../core/router.js";
+import { setQuery } from "../../core/router.js";
 import { session } from "../../core/session.js";
-import { empty, fill, h, live, section } from "../../ui/dom.js";
+import { h, loading, section } from "../../ui/dom.js";
 import { checkbox, toggle } from "../../ui/forms.js";
-import { conclusionEditor } from "./conclusion.js";
+import { useData, useLast } from "../../ui/hooks.js";
+import { useLayoutEffect, useState } from "../../vendor/hooks.js";
+import { ConclusionEditor } from "./conclusion.js";
 import { drawEditions } from "./editions.js";
 import { drawComments, drawEvidence } from "./evidence.js";
-import { exportLinks } from "./exports.js";
+import { ExportLinks } from "./exports.js";
 import { drawVerdict } from "./verdict.js";
 import { outdatedNote, signer } from "./words.js";
 
-const ON_THE_BOARD = ["label", "reading", "source", "source_details", "read_again", "withdrawal", "comment", "claim", "claim_details", "conclusion", "verdict", "review", "team"];
+/** @typedef {{topic: Api.TopicView, board: Api.Board, mayEdit: boolean, showTeam: () => void}} BoardView */
 
-/**
- * @param {Api.TopicView} topic
- * @param {Desk.Visit} visit
- */
-export function boardTab(topic, { query, signal }) {
+/** @param {import("../topic/frame.js").Tab} props */
+export function BoardTab({ topic, query }) {
   const mayEdit = topic.role !== "viewer";
   const teamFirst = !mayEdit || topic.status !== "draft" || topic.returned;
-  let wantsDisputed = false;
-  const filter = checkbox("Only disagreements", {
-    onchange({ target }) {
-      wantsDisputed = target.checked;
-      draw();
-    },
-  });
-  const [verdict, others, comments, editions, evidence] = [h("div"), h("div"), h("div"), h("div"), h("div", empty("Loading…"))];
-  const own = mayEdit ? conclusionEditor(topic, signal) : null;
-
-  /** @type {Desk.BoardView} */
-  const view = { topic, mayEdit, scope: "mine", board: null, showTeam: () => choose("team"), refresh: () => refresh() };
-  const showEvidence = live(evidence, (data) => drawEvidence(data, view));
-  const showVerdict = live(verdict, (review) => drawVerdict(review, view));
-  const showOthers = live(others, (conclusions) => conclusions.map(drawConclusion));
-  const showComments = live(comments, (data) => drawComments(data, view));
-  const showEditions = live(editions, (items) => drawEditions(items, topic));
-
-  function draw() {
-    if (!view.board) return;
-    const { passages, context, repeats, withdrawn, sources, scope, conclusions, review } = view.board;
-    const onlyDisputed = scope === "team" && wantsDisputed;
-    const isOwn = ({ checker }) => mayEdit && checker === session.account?.name;
-    showEvidence({ passages, context, repeats, withdrawn, sources, scope, onlyDisputed, inReview: review.status === "review" });
-    showVerdict(review);
-    showOthers(conclusions.filter((conclusion) => !isOwn(conclusion)));
-    showComments({ comments: view.board.comments, titles: sources.map(({ id, title }) => [id, title]) });
-    own?.showOutdated(conclusions.find(isOwn) ?? null);
-  }
-
-  const switcher = h("div");
-  function setScope(scope) {
-    view.scope = scope;
-    filter.hidden = scope !== "team";
-  }
-  const drawSwitcher = () => fill(switcher, toggle("Whose evidence", { mine: "Mine", team: "Team" }, view.scope, choose));
-  function choose(scope) {
-    setScope(scope);
-    setQuery({ scope });
-    if (!switcher.contains(document.activeElement)) drawSwitcher();
-    refresh();
-  }
-  setScope(query.get("scope") ?? (teamFirst ? "team" : "mine"));
-  // Or a redraw would hide the team's evidence from an editor once the topic is a draft again.
-  if (view.scope === "team" && !signal.aborted) setQuery({ scope: "team" });
-  drawSwitcher();
-
-  const refresh = follow({ topic_id: topic.id, kinds: ON_THE_BOARD }, async () => {
-    /** @type {Api.Board} */
-    const board = await get(`/topics/${topic.id}/evidence?scope=${view.scope}`);
-    if (signal.aborted) return;
-    // What is confirmed here is confirmed for the claim in the heading, so the two must agree.
-    if (board.wording !== topic.wording) return redraw();
-    view.board = board;
-    draw();
-  }, signal);
-  on("sources", refresh, signal);
-  on("outbox", (what) => what !== "stored" && refresh(), signal);
-  follow({ topic_id: topic.id, kinds: ["review", "edition"] }, async () => showEditions(await list(`/topics/${topic.id}/editions`)), signal);
+  const [scope, setScope] = useState(query.get("scope") ?? (teamFirst ? "team" : "mine"));
+  const [wantsDisputed, setWantsDisputed] = useState(false);
+  // Noted also when it wasn't chosen, or a reload would hide the team's evidence once the topic is a draft again.
+  useLayoutEffect(() => setQuery({ scope: scope === "team" || teamFirst ? scope : "" }), [scope]);
+  const board = useLast(useData(`/topics/${topic.id}/evidence?scope=${scope}`));
+  const editions = useData(`/topics/${topic.id}/editions`)?.items ?? [];
+  // What is confirmed here is confirmed for the claim in the heading, so the two must agree.
+  const view = board?.wording === topic.wording && { topic, board, mayEdit, showTeam: () => setScope("team") };
+  const conclusions = view ? view.board.conclusions : [];
+  const own = mayEdit ? conclusions.find(({ checker }) => checker === session.account?.name) : undefined;
 
   return [
-    h(".row", h(".row.grows", switcher, filter), exportLinks(view)),
-    h(".conclusions", h(".halves", own?.element, verdict), others),
-    comments,
-    editions,
-    evidence,
+    h(
+      ".row",
+      h(
+        ".row.grows",
+        h("div", toggle("Whose evidence", { mine: "Mine", team: "Team" }, scope, setScope)),
+        scope === "team" &&
+          checkbox("Only disagreements", {
+            checked: wantsDisputed,
+            onchange: ({ target }) => setWantsDisputed(target.checked),
+          }),
+      ),
+      h(ExportLinks, { topicId: topic.id, scope }),
+    ),
+    h(
+      ".conclusions",
+      h(".halves", mayEdit && h(ConclusionEditor, { topic, own }), h("div", view && drawVerdict(view))),
+      conclusions.filter((conclusion) => conclusion !== own).map(drawConclusion),
+    ),
+    view && drawComments(view),
+    drawEditions(editions, topic),
+    view ? drawEvidence(view, view.board.scope === "team" && wantsDisputed) : loading(),
     h("p.history-link", h("a", { href: `#/topics/${topic.id}/history` }, "History of this check")),
   ];
 }
 
+/** @param {Api.Conclusion} conclusion */
 const drawConclusion = (conclusion) =>
-  section(`Conclusion by ${signer(conclusion)}`, outdatedNote(conclusion), h("p.conclusion", { dir: "auto" }, conclusion.text));
+  section(
+    `Conclusion by ${signer(conclusion)}`,
+    outdatedNote(conclusion),
+    h("p.conclusion", { dir: "auto" }, conclusion.text),
+  );

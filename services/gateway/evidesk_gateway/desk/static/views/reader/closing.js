@@ -1,11 +1,12 @@
 // Finishing a document or setting it aside, and going on to the next.
 
-import { go, placeOf } from "../../core/router.js";
+import { decide, stateOf } from "../../core/decisions.js";
+import { go, readerAddress } from "../../core/router.js";
 import { confirm } from "../../ui/dialogs.js";
 import { toast } from "../../ui/toast.js";
 import { count, STATES } from "../../ui/words.js";
 import { nextDocument } from "../topic/queue.js";
-import { undo } from "../undo.js";
+import { undoOffer } from "../undo.js";
 import { undecided } from "./marks.js";
 
 /** @import { Reader } from "./reader.js" */
@@ -20,36 +21,61 @@ const MEANINGS = {
 /** How the document before this one was closed, and where that led. */
 let last = { state: "", next: "" };
 
+/**
+ * When the document was opened, and whether by closing the one before.
+ * @param {number} documentId
+ */
+export function arrival(documentId) {
+  const by = last.next === readerAddress(documentId) ? last.state : "";
+  last = { state: "", next: "" };
+  return { at: performance.now(), by };
+}
+
 /** @param {Reader} reader */
 export function closingCommands(reader) {
-  const { source, topic, decisions, suggestions, cursor, signal } = reader;
-  const [openedAt, cameBy] = [performance.now(), last.next === placeOf(source.id) && last.state];
-  last = { state: "", next: "" };
-  const isHasty = (state) => state === cameBy && decisions.made === 0 && performance.now() - openedAt < HASTE_MS;
-  // An undo while the next document is being looked for keeps the checker here.
-  decisions.addEventListener("change", () => (reader.isLeaving &&= decisions.isClosed));
+  const { source, topic, suggestions, cursor, visit } = reader;
+  const stateNow = () => stateOf(visit.latest.current.source);
+  /** @param {string} state */
+  const isHasty = (state) =>
+    state === visit.arrival.by && !visit.hasDecided && performance.now() - visit.arrival.at < HASTE_MS;
 
+  /** @param {Desk.ReadingState} after */
+  function setState(after) {
+    const change = {
+      topicId: topic.id,
+      documentId: source.id,
+      text: source.title,
+      before: stateNow(),
+      after,
+      wording: topic.wording,
+    };
+    return decide(change.before === after ? [] : [change], cursor.index);
+  }
+
+  /** @param {Desk.ReadingState} state */
   async function close(state) {
-    const step = decisions.state !== state && decisions.setState(state, cursor.index);
+    const step = setState(state);
     let then = "";
-    reader.isLeaving = true;
+    visit.isLeaving = true;
     try {
       const next = await nextDocument(topic.id);
-      if (signal.aborted || decisions.state !== state) return;
+      // An undo while the next document is being looked for keeps the checker here.
+      if (visit.isOver || !visit.isLeaving || stateNow() !== state) return void (visit.isLeaving = false);
       if (!next) then = " That was the last one in the queue.";
-      last = { state, next };
+      last = { state, next: next ?? "" };
       go(next ?? `#/topics/${topic.id}/evidence`);
     } catch (error) {
       // Offline the call fails at once, while the keys meant for the next document are still coming.
-      setTimeout(() => (reader.isLeaving = false), HASTE_MS);
+      setTimeout(() => (visit.isLeaving = false), HASTE_MS);
       if (!error.temporary) throw error;
       then = " The next document can be opened when the connection is back.";
     }
-    toast(`${STATES[state]}: “${source.title}”.${then}`, { undo: step && (() => undo({ step })) });
+    toast(`${STATES[state]}: “${source.title}”.${then}`, { offers: undoOffer(step) });
   }
 
+  /** @param {number[]} open */
   function doubtOnFinishing(open) {
-    if (decisions.state === "finished") return;
+    if (reader.state === "finished") return;
     if (open.length > 0) return `Finish with ${count(open.length, "suggestion")} undecided?`;
     if (suggestions.isSearching) return "Finish before the suggestions have arrived?";
     if (isHasty("finished")) return `Finish “${source.title}” too?`;
@@ -66,8 +92,9 @@ export function closingCommands(reader) {
 
   async function setAside() {
     const question = `Set “${source.title}” aside too?`;
-    if (!isHasty("set_aside") || (await confirm(question, MEANINGS.set_aside, "Set aside", { no: "Keep reading" }))) await close("set_aside");
+    if (!isHasty("set_aside") || (await confirm(question, MEANINGS.set_aside, "Set aside", { no: "Keep reading" })))
+      await close("set_aside");
   }
 
-  return { finish, setAside, reopen: () => decisions.setState("reading", cursor.index) };
+  return { finish, setAside, reopen: () => setState("reading") };
 }

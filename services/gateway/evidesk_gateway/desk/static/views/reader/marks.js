@@ -1,54 +1,71 @@
 // How a sentence stands. A decision always comes before a suggestion.
 
 import { isKept } from "../../core/labels.js";
-import { labelName } from "../../ui/words.js";
+import { labelClass, labelName } from "../../ui/words.js";
 
-/** @import { Reader } from "./reader.js" */
+/**
+ * @import { Reader } from "./reader.js"
+ * @typedef {Omit<Desk.Label, "note"> & {note?: string | null, checker?: string, left?: boolean}} ShownLabel
+ */
 
 const STRENGTHS = ["Not suggested", "Weak match", "Possible match", "Strong match"];
+const RANKS = { weak: 1, possible: 2, strong: 3 };
 const HINTS = { supports: "may support", contradicts: "may contradict" };
 
 /**
  * Finishing a document decides against all that isn't marked in it.
  * @type {(reader: Reader, index: number) => boolean}
  */
-export const isOpen = ({ decisions, team }, index) => !team.isShown && !decisions.labels.has(index) && decisions.state !== "finished";
+const isOpen = ({ labels, state, team }, index) => !team.isShown && !labels.has(index) && state !== "finished";
 
-/** @type {(reader: Reader, index: number) => number} */
-export const openStrength = (reader, index) => (isOpen(reader, index) ? reader.suggestions.strength(index) : 0);
+/**
+ * 0 for a sentence that isn't an open suggestion, else 1 to 3.
+ * @type {(reader: Reader, index: number) => number}
+ */
+export const openStrength = (reader, index) => {
+  const suggestion = reader.suggestions.sentences.get(index);
+  return suggestion?.suggested && isOpen(reader, index) ? RANKS[suggestion.strength] : 0;
+};
 
 /** @param {Reader} reader */
-export const undecided = (reader) => [...reader.source.sentences.keys()].filter((index) => openStrength(reader, index));
+export const undecided = (reader) =>
+  [...reader.suggestions.sentences.keys()].filter((index) => reader.text.node(index) && openStrength(reader, index));
+
+/** @type {(reader: Reader, index: number) => boolean} */
+const isEcho = (reader, index) => Boolean(reader.suggestions.sentences.get(index)?.repeats) && isOpen(reader, index);
 
 /** @param {Reader} reader */
-export const repeats = (reader) =>
-  [...reader.source.sentences.keys()].filter((index) => isOpen(reader, index) && reader.suggestions.of(index)?.repeats);
+export const repeats = (reader) => [...reader.suggestions.sentences.keys()].filter((index) => isEcho(reader, index));
 
 /**
  * The labels that are shown on a sentence: the checker's own, and the team's if they are on.
- * @type {(reader: Reader, index: number) => Desk.Label[]}
+ * @type {(reader: Reader, index: number) => ShownLabel[]}
  */
-export const labelsAt = ({ decisions, team }, index) =>
-  /** @type {Desk.Label[]} */ ([decisions.labels.get(index), ...((team.isShown && team.marks.get(index)) || [])].filter(Boolean));
+export const labelsAt = ({ labels, team }, index) =>
+  [labels.get(index) ?? [], (team.isShown && team.marks.get(index)) || []].flat();
+
+/** @type {(reader: Reader, index: number) => boolean} */
+const hasOpenComment = ({ team }, index) => team.comments.get(index)?.some((comment) => !comment.resolved) ?? false;
 
 /**
  * Where a reviewer has something to look at.
  * @param {Reader} reader
  */
 export const teamStops = (reader) =>
-  [...reader.source.sentences.keys()].filter((index) => labelsAt(reader, index).some(isKept) || reader.team.hasOpenComment(index));
+  [...reader.text.sentences.keys()].filter(
+    (index) => labelsAt(reader, index).some(isKept) || hasOpenComment(reader, index),
+  );
 
-/** @param {Desk.Label} label */
-const classOf = ({ evidence, stance, context, repeats }) =>
-  evidence ? (stance ?? "accepted") : context ? "context" : repeats ? "repeat" : "rejected";
-
-/** Accepting with no stance agrees with either stance. */
+/**
+ * Accepting with no stance agrees with either stance.
+ * @param {ShownLabel[]} labels
+ */
 function agreedClass(labels) {
-  const classes = new Set(labels.map(classOf));
+  const classes = new Set(labels.map(labelClass));
   if (classes.has("supports") || classes.has("contradicts")) classes.delete("accepted");
   const [first] = classes;
   if (classes.size === 1) return first;
-  return labels.some((label) => label.evidence) ? "disputed" : classOf(labels.find(isKept));
+  return labels.some((label) => label.evidence) ? "disputed" : labelClass(labels.find(isKept) ?? labels[0]);
 }
 
 /**
@@ -56,37 +73,45 @@ function agreedClass(labels) {
  * @type {(reader: Reader, index: number) => string}
  */
 export function markOf(reader, index) {
-  const { decisions, suggestions, team } = reader;
   const [labels, strength] = [labelsAt(reader, index), openStrength(reader, index)];
   return [
     labels.length > 0 && agreedClass(labels),
     strength && `suggested strength-${strength}`,
-    isOpen(reader, index) && suggestions.of(index)?.repeats && "echo",
+    isEcho(reader, index) && "echo",
     labels.length > 0 && labels.filter(isKept).every((label) => label.quote) && labels.some(isKept) && "in-part",
     labels.some((label) => label.outdated) && "outdated",
-    team.hasOpenComment(index) ? "commented" : decisions.labels.get(index)?.note && "noted",
-    decisions.unsaved.has(index) && "unsaved",
-  ].filter(Boolean).join(" ");
+    hasOpenComment(reader, index) ? "commented" : reader.labels.get(index)?.note && "noted",
+    reader.unsaved.has(index) && "unsaved",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /**
  * The stance that the model suggests. It is only ever shown.
- * @type {(reader: Reader, index: number) => Api.Stance | null}
+ * @type {(reader: Reader, index: number) => Desk.Stance | null}
  */
-export const hintAt = (reader, index) => (openStrength(reader, index) && reader.suggestions.of(index)?.stance) || null;
+export const hintAt = (reader, index) =>
+  (openStrength(reader, index) && reader.suggestions.sentences.get(index)?.stance) || null;
 
 /** @type {(reader: Reader, index: number) => string} */
 export function describe(reader, index) {
-  const [labels, suggestion, hint] = [labelsAt(reader, index), reader.suggestions.of(index), hintAt(reader, index)];
+  const [labels, suggestion, hint] = [
+    labelsAt(reader, index),
+    reader.suggestions.sentences.get(index),
+    hintAt(reader, index),
+  ];
   if (labels.length > 0) {
     const agreed = agreedClass(labels);
-    return agreed === "disputed" ? "Checkers disagree" : labelName(labels.find((label) => classOf(label) === agreed));
+    return agreed === "disputed"
+      ? "Checkers disagree"
+      : labelName(labels.find((label) => labelClass(label) === agreed));
   }
   if (reader.team.isShown) return "Not marked";
-  if (reader.decisions.state === "finished") return "Not evidence";
-  if (!suggestion) return "Not scored yet";
-  if (suggestion.repeats) return "Repeats the claim";
-  return STRENGTHS[reader.suggestions.strength(index)] + (hint ? ` · ${HINTS[hint]}` : "");
+  if (reader.state === "finished") return "Not evidence";
+  if (!reader.suggestions.scores) return "Not scored yet";
+  if (suggestion?.repeats) return "Repeats the claim";
+  return STRENGTHS[openStrength(reader, index)] + (hint ? ` · ${HINTS[hint]}` : "");
 }
 
 /**
@@ -96,7 +121,7 @@ export function describe(reader, index) {
 export function partsOf(reader) {
   /** @type {Record<string, (Api.Span & {index: number})[]>} */
   const parts = { quoted: [], differs: [] };
-  for (const { index, start } of reader.source.sentences) {
+  for (const { index, start } of reader.text.sentences) {
     for (const { quote } of labelsAt(reader, index)) {
       if (quote) parts.quoted.push({ index, start: quote.start - start, end: quote.end - start });
     }
@@ -106,4 +131,4 @@ export function partsOf(reader) {
 }
 
 /** @type {(reader: Reader, index: number) => Api.Suggestion["differences"]} */
-export const differencesAt = ({ suggestions }, index) => suggestions.of(index)?.differences ?? [];
+export const differencesAt = ({ suggestions }, index) => suggestions.sentences.get(index)?.differences ?? [];

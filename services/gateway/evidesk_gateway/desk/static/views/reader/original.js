@@ -11,16 +11,17 @@ import { hasPages, showPage } from "../cutting.js";
 export const hasOriginal = (source) => hasPages(source.media_type) || Boolean(source.url);
 
 /** @param {Reader} reader */
-function cited({ source, decisions, cursor: { index } }) {
-  const quote = decisions.labels.get(index)?.quote;
+function cited({ source, labels, cursor: { index } }) {
+  const quote = labels.get(index)?.quote;
   return get(`/documents/${source.id}/citation?index=${index}${quote ? `&start=${quote.start}&end=${quote.end}` : ""}`);
 }
 
 /** @param {Reader} reader */
 export async function showOriginal(reader) {
-  if (hasPages(reader.source.media_type)) return showPage(reader.source.id, reader.cursor.index);
+  if (hasPages(reader.source.media_type))
+    return showPage({ documentId: reader.source.id, first: reader.cursor.index, last: reader.cursor.index });
   const link = hasOriginal(reader.source) && (await cited(reader)).link;
-  if (/^https?:\/\//i.test(link)) open(link, "_blank", "noreferrer");
+  if (link && /^https?:\/\//i.test(link)) open(link, "_blank", "noreferrer");
   else toast("This source has no page or web address to show. Its file is under Details.");
 }
 

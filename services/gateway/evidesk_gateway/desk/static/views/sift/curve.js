@@ -14,21 +14,24 @@ export function curve({ found_at, judged, sentences }) {
   const summary = `${found_at.length} found in ${count(judged, "sentence")} judged`;
   const since = judged - (found_at.at(-1) ?? 0);
   const rest = sentences - judged;
-  return h("figure.curve",
+  return h(
+    "figure.curve",
     h("h2", summary),
-    svg("svg", { viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none", role: "img", "aria-label": `A curve: ${summary}` },
-      svg("path", { d: `M0 ${height}${steps}H${judged}` })),
-    h("figcaption.muted",
+    h(
+      "svg",
+      {
+        viewBox: `0 0 ${width} ${height}`,
+        preserveAspectRatio: "none",
+        role: "img",
+        "aria-label": `A curve: ${summary}`,
+      },
+      h("path", { d: `M0 ${height}${steps}H${judged}` }),
+    ),
+    h(
+      "figcaption.muted",
       h("p", "Evidence found, against sentences judged."),
       found_at.length > 0 && since > 0 && h("p", `${since} judged since the last find.`),
       rest > 0 && h("p", `Evidence may still be among the ${count(rest, "other sentence")}.`),
     ),
   );
-}
-
-function svg(name, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
-  for (const [attribute, value] of Object.entries(attributes)) element.setAttribute(attribute, value);
-  element.append(...children);
-  return element;
 }

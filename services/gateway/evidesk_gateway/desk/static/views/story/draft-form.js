@@ -2,40 +2,54 @@
 
 import { newKey, post } from "../../core/api.js";
 import { dialog } from "../../ui/dialogs.js";
-import { button, fill, h } from "../../ui/dom.js";
+import { say } from "../../ui/direction.js";
+import { button, h } from "../../ui/dom.js";
 import { form, submitButton, textarea } from "../../ui/forms.js";
+import { useState } from "../../vendor/hooks.js";
 import { chooseFiles, fileForm } from "../topic/add-sources.js";
 
 /**
- * @param {number} storyId
- * @param {() => unknown} sent
- * @param {Desk.Child} [more] Further buttons.
+ * `close` is given in a dialog.
+ * @param {{storyId: number, close?: () => void}} props
  */
-export function draftForm(storyId, sent, more) {
+export function DraftForm({ storyId, close }) {
   const path = `/stories/${storyId}/draft`;
+  const [problem, setProblem] = useState("");
   /** @param {File[]} files */
-  const upload = async ([file]) => {
+  async function upload([file]) {
     try {
+      setProblem("");
       await post(path, await fileForm(file), newKey());
-      sent();
+      close?.();
     } catch (error) {
-      fill(/** @type {Element} */ (element.querySelector(".problem")), `${file.name}: ${error.message}`);
+      setProblem(say`${file.name}: ${error.message}`);
     }
-  };
-  const element = form(({ text }, key) => post(path, { text }, key).then(sent),
-    textarea("Paste the draft, speech or transcript", "text", { required: true, rows: 9, autofocus: true, draft: `${path}#text` }),
-    h(".row", submitButton("Use this draft"), button("Choose a file…", () => chooseFiles(upload, false)), more),
+  }
+  return h(
+    "div",
+    { ondrop: ({ dataTransfer }) => dataTransfer?.files.length && upload([...dataTransfer.files]) },
+    form(
+      ({ text }, key) => post(path, { text }, key).then(() => close?.()),
+      textarea("Paste the draft, speech or transcript", "text", {
+        required: true,
+        rows: 9,
+        autofocus: true,
+        draft: `${path}#text`,
+      }),
+      h(
+        ".row",
+        submitButton("Use this draft"),
+        button("Choose a file…", () => chooseFiles(upload, false)),
+        close && button("Cancel", () => close()),
+      ),
+      problem && h("p.problem", { role: "alert" }, problem),
+    ),
   );
-  element.addEventListener("drop", ({ dataTransfer }) => dataTransfer?.files.length && upload([...dataTransfer.files]));
-  return element;
 }
 
-/** @type {(storyId: number, sent: () => unknown) => Promise<unknown>} */
-export const reviseDraft = (storyId, sent) =>
+/** @param {number} storyId */
+export const reviseDraft = (storyId) =>
   dialog("Revise the draft", (close) => [
     h("p.muted", "Give the whole new version. Work on unchanged statements stays, and changed ones are flagged."),
-    draftForm(storyId, () => {
-      close();
-      sent();
-    }, button("Cancel", () => close())),
+    h(DraftForm, { storyId, close }),
   ]);

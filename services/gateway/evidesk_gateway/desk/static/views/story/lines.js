@@ -1,89 +1,82 @@
 // The draft, one sentence a line, with each claim's state in the margin.
 
-import { fill, h, live, tag } from "../../ui/dom.js";
+import { h, tag } from "../../ui/dom.js";
+import { useMemo } from "../../vendor/hooks.js";
 import { stateTag } from "./states.js";
 
-/**
- * Somewhere the cursor can stand: a claim, or a sentence that has none.
- * @typedef {{key: string, sentence?: Api.DraftSentenceView, claim?: Api.ChecklistItem}} Stop
- */
+/** @import { Stop } from "./stops.js" */
 
-const claimKey = (topicId) => `claim-${topicId}`;
-
-export class Lines {
-  element = h(".lines", { role: "group", "aria-label": "Draft and claims" });
-  /** @type {Stop[]} */
-  stops = [];
-  /** @type {Api.DraftView | null | undefined} */
-  #draft;
-  /** @type {((claims: Api.ChecklistItem[]) => void)[]} */
-  #showSentence = [];
-  #loose = h("div");
-  #showLoose = live(this.#loose, ({ claims, title }) => claims.length > 0 && [h("h2", title), claims.map(claimLine)]);
-
-  /**
-   * @param {Api.DraftView | null} draft
-   * @param {Api.ChecklistItem[]} claims
-   */
-  show(draft, claims) {
-    const sentences = draft?.sentences ?? [];
-    if (draft !== this.#draft) {
-      this.#draft = draft;
-      const groups = sentences.map((each, at) => h(each.block === sentences[at - 1]?.block ? ".sentence" : ".sentence.opens"));
-      this.#showSentence = groups.map((group, at) => live(group, (own) => drawSentence(sentences[at], sentences[at - 1], own)));
-      fill(this.element, groups, this.#loose);
-    }
-    const bySentence = Map.groupBy(claims, (claim) => claim.statement?.sentence ?? null);
-    const stopsOf = (own, sentence) => own.map((claim) => ({ key: claimKey(claim.topic_id), sentence, claim }));
-    this.stops = sentences.flatMap((sentence) => {
-      const own = bySentence.get(sentence.index) ?? [];
-      this.#showSentence[sentence.index](own.map(inBrief));
-      return own.length ? stopsOf(own, sentence) : [{ key: `sentence-${sentence.index}`, sentence }];
-    });
-    const loose = bySentence.get(null) ?? [];
-    this.#showLoose({ claims: loose.map(inBrief), title: draft ? "Claims that are not in the draft" : "Claims" });
-    this.stops.push(...stopsOf(loose));
+/** @param {{stops: Stop[], current?: Stop, select: (stop: Stop) => void}} props */
+export function Lines({ stops, current, select }) {
+  const bySentence = useMemo(() => Map.groupBy(stops, (stop) => stop.sentence), [stops]);
+  const loose = bySentence.get(undefined) ?? [];
+  /** @param {{target: Element}} event */
+  function onclick({ target }) {
+    const key = (
+      target.closest("[data-stop]") ?? target.closest(".sentence")?.querySelector("[data-stop]")
+    )?.getAttribute("data-stop");
+    const stop = stops.find((each) => each.key === key);
+    if (stop) select(stop);
   }
-
-  /** @param {Stop | undefined} stop */
-  mark(stop) {
-    const line = /** @type {HTMLElement | null} */ (this.element.querySelector(`[data-stop="${stop?.key}"]`));
-    for (const other of this.element.querySelectorAll("[aria-current]")) {
-      other.ariaCurrent = null;
-      other.setAttribute("tabindex", "-1");
-    }
-    if (line) Object.assign(line, { ariaCurrent: "true", tabIndex: 0 });
-    return line;
-  }
-
-  /** @type {(topicId: number) => Stop | undefined} */
-  ofClaim = (topicId) => this.stops.find((stop) => stop.key === claimKey(topicId));
+  return h(
+    ".lines",
+    { role: "group", "aria-label": "Draft and claims", onclick },
+    [...bySentence].map(
+      ([sentence, own]) => sentence && h(Sentence, { sentence, own, current: own.find((stop) => stop === current) }),
+    ),
+    loose.length > 0 &&
+      h(
+        "div",
+        h("h2", loose[0].draft ? "Claims that are not in the draft" : "Claims"),
+        loose.map((stop) => claimLine(stop, current)),
+      ),
+  );
 }
 
-/** Without the passages, so that new scores don't redraw a line. */
-const inBrief = (claim) => ({ ...claim, best: [], repeats: [], download: null, stale: false });
+/**
+ * Drawn again only when it changes, so that moving through a long draft stays quick.
+ * @param {{sentence: Api.DraftSentenceView, own: Stop[], current?: Stop}} props
+ */
+const Sentence = ({ sentence, own, current }) => useMemo(() => drawSentence(sentence, own, current), [own, current]);
 
-const line = (key, margin, text, kind = "") =>
-  h(`.line${kind}`, { "data-stop": key, tabindex: key && -1 }, h("span.margin", margin), h("p", { dir: "auto" }, text));
+/** @type {(stop: Stop | null, current: Stop | undefined, kind: string, margin: Desk.Child, text: Desk.Child) => Desk.Child} */
+const line = (stop, current, kind, margin, text) =>
+  h(
+    `.line${kind}`,
+    {
+      "data-stop": stop?.key,
+      tabindex: stop && (stop === current ? 0 : -1),
+      "aria-current": stop === current && "true",
+    },
+    h("span.margin", margin),
+    h("p", { dir: "auto" }, h("span.words", text)),
+  );
 
-/** @param {Api.ChecklistItem} claim */
-const claimLine = (claim) => line(claimKey(claim.topic_id), stateTag(claim), claim.claim, ".reworded");
+/** @type {(stop: Stop, current?: Stop) => Desk.Child} */
+const claimLine = (stop, current) =>
+  stop.claim && line(stop, current, ".reworded", stateTag(stop.claim), stop.claim.claim);
 
 /**
  * @param {Api.DraftSentenceView} sentence
- * @param {Api.DraftSentenceView | undefined} previous
- * @param {Api.ChecklistItem[]} claims
+ * @param {Stop[]} own
+ * @param {Stop} [current]
  */
-function drawSentence(sentence, previous, claims) {
+function drawSentence(sentence, own, current) {
   const { index, text, speaker, cues, warning } = sentence;
+  const [first] = own;
+  const [{ claim }, previous] = [first, first.draft?.sentences[index - 1]];
   const kind = sentence.kind === "heading" ? ".heading" : "";
   const words = [
     speaker && speaker !== previous?.speaker && !text.startsWith(speaker) && h("b.speaker", `${speaker}: `),
-    h(!claims.length && cues.length ? "span.offered" : "span", text),
+    h(!claim && cues.length ? "span.offered" : "span", text),
     warning && [" ", tag(warning, "warn")],
   ];
-  if (!claims.length) return line(`sentence-${index}`, cues.length > 0 && h("span.cue", `${cues[0]}?`), words, kind);
-  const isOneLine = claims.length === 1 && [text, claims[0].statement?.wording].includes(claims[0].claim);
-  if (isOneLine) return line(claimKey(claims[0].topic_id), stateTag(claims[0]), words, kind);
-  return [line(null, null, words, kind), claims.map(claimLine)];
+  const isOneLine = !claim || (own.length === 1 && [text, claim.statement?.wording].includes(claim.claim));
+  const margin = claim ? stateTag(claim) : cues.length > 0 && h("span.cue", `${cues[0]}?`);
+  return h(
+    sentence.block === previous?.block ? ".sentence" : ".sentence.opens",
+    isOneLine
+      ? line(first, current, kind, margin, words)
+      : [line(null, current, kind, null, words), own.map((stop) => claimLine(stop, current))],
+  );
 }

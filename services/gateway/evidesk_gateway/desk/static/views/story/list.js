@@ -1,13 +1,18 @@
-import { list } from "../../core/api.js";
 import { facts, h, section, tag } from "../../ui/dom.js";
 import { capital, count } from "../../ui/words.js";
 
-/** For the first page. Someone who has no story sees only one quiet line. */
-export async function storiesSection() {
-  /** @type {Api.StoryView[]} */
-  const stories = (await list("/stories")).reverse();
-  const offer = h("p.muted", "Checking a whole draft or speech? ", h("a", { href: "#/stories/new" }, "Start a story"), ".");
-  return stories.length ? section("Your stories", h("ul.rows", stories.map(storyRow)), offer) : offer;
+/**
+ * For the first page. Someone who has no story sees only one quiet line.
+ * @param {Api.StoryView[]} stories
+ */
+export function storiesSection(stories) {
+  const offer = h(
+    "p.muted",
+    "Checking a whole draft or speech? ",
+    h("a", { href: "#/stories/new" }, "Start a story"),
+    ".",
+  );
+  return stories.length ? section("Your stories", h("ul.rows", stories.toReversed().map(storyRow)), offer) : offer;
 }
 
 /** @param {Api.StoryView} story */
@@ -16,4 +21,8 @@ export const storyFacts = ({ topic_ids, sources, role }) =>
 
 /** @param {Api.StoryView} story */
 const storyRow = (story) =>
-  h("li", h(".grows", h("a.title", { href: `#/stories/${story.id}`, dir: "auto" }, story.title), storyFacts(story)));
+  h(
+    "li",
+    { key: story.id },
+    h(".grows", h("a.title", { href: `#/stories/${story.id}`, dir: "auto" }, story.title), storyFacts(story)),
+  );

@@ -2,18 +2,24 @@ import { post } from "../../core/api.js";
 import { go } from "../../core/router.js";
 import { h } from "../../ui/dom.js";
 import { form, input, submitButton } from "../../ui/forms.js";
+import { useTitle } from "../../ui/hooks.js";
 
-export function newStoryView() {
-  const create = async ({ title }, key) => go(`#/stories/${(await post("/stories", { title }, key)).id}`);
-  return {
-    title: "New story",
-    element: h(".page.column",
-      h("h1", "Start a story"),
-      h("p.lede", "A story checks many claims against one pile of sources. Bring a draft, a speech or a transcript, and pick its claims."),
-      form(create, h(".row.ends",
+export function NewStoryPage() {
+  useTitle("New story");
+  return h(
+    ".page.column",
+    h("h1", "Start a story"),
+    h(
+      "p.lede",
+      "A story checks many claims against one pile of sources. Bring a draft, a speech or a transcript, and pick its claims.",
+    ),
+    form(
+      async ({ title }, key) => go(`#/stories/${(await post("/stories", { title }, key)).id}`),
+      h(
+        ".row.ends",
         input("Title", "title", { required: true, maxlength: 500, autofocus: true, autocomplete: "off", dir: "auto" }),
         submitButton("Start the story"),
-      )),
+      ),
     ),
-  };
+  );
 }

@@ -7,12 +7,20 @@ import { repeatsFold } from "../topic/found.js";
 import { holdUp } from "../topic/scores.js";
 import { stateTag } from "./states.js";
 
-const CUES = { figure: "a figure", date: "a date", name: "a name", quotation: "a quotation", comparison: "a comparison" };
+/** @typedef {Partial<Record<"pick" | "reword" | "link", () => unknown>> & {remove?: () => unknown}} Commands */
+
+const CUES = {
+  figure: "a figure",
+  date: "a date",
+  name: "a name",
+  quotation: "a quotation",
+  comparison: "a comparison",
+};
 
 /**
- * @param {import("./lines.js").Stop} stop
+ * @param {import("./stops.js").Stop} stop
  * @param {Api.StoryView} story
- * @param {Record<string, () => unknown>} commands
+ * @param {Commands} commands
  */
 export function drawSelected({ sentence, claim }, story, commands) {
   const mayEdit = story.role !== "viewer";
@@ -23,18 +31,20 @@ export function drawSelected({ sentence, claim }, story, commands) {
     h("p.eyebrow", "Not a claim yet"),
     h("h2", { dir: "auto" }, sentence.text),
     cues && h("p.muted", `It seems to have ${cues}.`),
-    mayEdit && h(".row",
-      keyButton("pick", "Make it a claim", commands.pick, { class: "primary" }),
-      keyButton("reword", "Reword or split", commands.reword),
-      story.topic_ids.length > 0 && keyButton("link", "Tie a claim to it", commands.link),
-    ),
+    mayEdit &&
+      h(
+        ".row",
+        keyButton("pick", "Make it a claim", commands.pick, { class: "primary" }),
+        keyButton("reword", "Reword or split", commands.reword),
+        story.topic_ids.length > 0 && keyButton("link", "Tie a claim to it", commands.link),
+      ),
   ];
 }
 
 /**
  * @param {Api.ChecklistItem} claim
  * @param {Api.StoryView} story
- * @param {Record<string, () => unknown> | false} commands
+ * @param {Commands | false} commands
  */
 function drawClaim(claim, story, commands) {
   const { statement, outdated } = claim;
@@ -44,14 +54,33 @@ function drawClaim(claim, story, commands) {
     facts(
       stateTag(claim),
       h("a", { href: `#/topics/${claim.topic_id}` }, "Open its topic"),
-      commands && keyButton("reword", statement?.change === "changed" ? "Review the change" : "Reword or split", commands.reword, { class: "plain" }),
-      commands && button("Remove", commands.remove, { class: "plain", "aria-label": "Remove this claim" }),
+      commands &&
+        keyButton(
+          "reword",
+          statement?.change === "changed" ? "Review the change" : "Reword or split",
+          commands.reword,
+          { class: "plain" },
+        ),
+      commands && button("Remove", () => commands.remove?.(), { class: "plain", "aria-label": "Remove this claim" }),
     ),
-    statement?.change === "changed" && notice("The draft has changed since this was checked. It now says: ", h("q", { dir: "auto" }, statement.text)),
-    statement?.change === "removed" && notice("The draft no longer says ", h("q", { dir: "auto" }, statement.wording), " If it was rewritten, select the new sentence and press L."),
-    outdated > 0 && notice(`${count(outdated, "sentence was", "sentences were")} accepted for an earlier wording. Decide again to confirm.`),
-    claim.undecided_sources > 0 && notice(`${count(claim.undecided_sources, "source contains", "sources contain")} the draft, and can’t count as evidence yet. `,
-      h("a", { href: `#/stories/${story.id}/sources` }, "Say whether it is a copy"), "."),
+    statement?.change === "changed" &&
+      notice("The draft has changed since this was checked. It now says: ", h("q", { dir: "auto" }, statement.text)),
+    statement?.change === "removed" &&
+      notice(
+        "The draft no longer says ",
+        h("q", { dir: "auto" }, statement.wording),
+        " If it was rewritten, select the new sentence and press L.",
+      ),
+    outdated > 0 &&
+      notice(
+        `${count(outdated, "sentence was", "sentences were")} accepted for an earlier wording. Decide again to confirm.`,
+      ),
+    claim.undecided_sources > 0 &&
+      notice(
+        `${count(claim.undecided_sources, "source contains", "sources contain")} the draft, and can’t count as evidence yet. `,
+        h("a", { href: `#/stories/${story.id}/sources` }, "Say whether it is a copy"),
+        ".",
+      ),
     progress(claim, story),
     repeatsFold(claim.repeats),
   ];
@@ -61,15 +90,21 @@ function drawClaim(claim, story, commands) {
  * @param {Api.ChecklistItem} claim
  * @param {Api.StoryView} story
  */
-function progress({ state, best, failed_sources, download, notice: trouble }, story) {
+function progress({ state, best, failed_sources, download, notice: outage }, story) {
+  /** @param {string} label */
   const addSources = (label) => h("a", { href: `#/stories/${story.id}/sources` }, label);
   if (!story.sources) return notice("This story has no sources yet. ", addSources("Add some"), ".");
-  if (state !== "no_match" && (download || trouble)) return holdUp({ download, notice: trouble });
+  if (state !== "no_match" && (download || outage)) return holdUp({ download, notice: outage });
   if (state === "searching") return h("p.muted", "Searching the sources…");
   if (state !== "no_match") return null;
-  return notice("The model found nothing in the sources that bears on this claim. ",
-    failed_sources > 0 && `${count(failed_sources, "source")} could not be read, and so not searched. `, addSources("Add a source"), ".",
-    best.length > 0 && " The nearest sentences are below.");
+  return notice(
+    "The model found nothing in the sources that bears on this claim. ",
+    failed_sources > 0 && `${count(failed_sources, "source")} could not be read, and so not searched. `,
+    addSources("Add a source"),
+    ".",
+    best.length > 0 && " The nearest sentences are below.",
+  );
 }
 
+/** @type {(...children: Desk.Child[]) => Desk.Child} */
 const notice = (...children) => h("p.caution", children);

@@ -1,175 +1,178 @@
 // One claim's passages from the whole pile: those that the team has accepted, then the best undecided ones.
 
-import { get } from "../../core/api.js";
-import { on } from "../../core/events.js";
-import { ACCEPTED, changedLabel, REJECTED, readLabels, sameLabel } from "../../core/labels.js";
-import { isLabel, unsaved } from "../../core/outbox.js";
-import { go, placeOf } from "../../core/router.js";
+import { decide, labelChange } from "../../core/decisions.js";
+import { DECISIONS } from "../../core/labels.js";
+import { go, readerAddress } from "../../core/router.js";
 import { session } from "../../core/session.js";
-import { facts, h, live, tag } from "../../ui/dom.js";
+import { say } from "../../ui/direction.js";
+import { facts, h, tag } from "../../ui/dom.js";
+import { useData, useLabels } from "../../ui/hooks.js";
 import { keyButton } from "../../ui/keys.js";
+import { seen } from "../../ui/sight.js";
 import { speak } from "../../ui/toast.js";
-import { labelName } from "../../ui/words.js";
+import { labelClass, labelName } from "../../ui/words.js";
+import { useRef } from "../../vendor/hooks.js";
 import { matchFacts, withDifferences } from "../topic/found.js";
-import { decide } from "../undo.js";
 
 /**
- * @typedef {object} Row
- * @property {number} document_id
- * @property {number} index
- * @property {string} text
- * @property {string[] | null} columns
- * @property {Desk.Child[]} about Its source, and what the model or the teammates make of it.
- * @property {string | null} [warning]
- * @property {{start: number, end: number}[]} differences
+ * `about` is its source, and what the model or the teammates make of it.
+ * @typedef {Pick<Api.Best, "document_id" | "index" | "text" | "columns" | "warning" | "differences"> & {title?: string | null, about: Desk.Child[]}} Row
  */
 
+/** @param {{document_id: number, index?: number}} row */
 const keyOf = ({ document_id, index }) => `${document_id}/${index}`;
 const TONES = { supports: "good", contradicts: "bad" };
 
-export class Passages {
-  element = h("ol.passages", { "aria-label": "Passages" });
-  /** @type {Row[]} */
-  rows = [];
-  #at = 0;
-  /** @type {Map<string, Desk.Label | null>} */
-  #labels = new Map();
-  /** @type {Api.TopicView | undefined} */
-  #topic;
-  #turn = 0;
-  #decisions = 0;
-  #mayEdit;
-  #show = live(this.element, (rows) => rows.map((row, at) => this.#draw(row, at)));
+/**
+ * The list, and what keys can do in it. The passage that they act on is the one with the focus.
+ * @param {Api.ChecklistItem | undefined} claim
+ * @param {boolean} mayEdit
+ */
+export function usePassages(claim, mayEdit) {
+  const list = useRef(/** @type {HTMLElement | null} */ (null));
+  const shown = useRef({ topicId: 0, rows: /** @type {Row[]} */ ([]) });
+  const hasFocus = () => Boolean(list.current?.contains(document.activeElement));
+  const answer = useData(claim && `/topics/${claim.topic_id}/evidence?scope=team`);
+  // A label is made for the claim as it is shown, so the two must agree.
+  const board = answer?.claim === claim?.claim ? answer : undefined;
+  const earlier = shown.current.topicId === claim?.topic_id && hasFocus() ? shown.current.rows : [];
+  const wanted = claim && board ? rowsOf(claim, board, earlier) : [];
+  const labels = useLabels(
+    wanted.map((row) => row.document_id),
+    board?.wording ?? 0,
+  );
+  // None is shown before all above it can be, or it would move under the keys.
+  const waiting = wanted.findIndex((row) => !labels.has(row.document_id));
+  const rows = waiting < 0 ? wanted : wanted.slice(0, waiting);
+  shown.current = { topicId: claim?.topic_id ?? 0, rows };
 
-  /**
-   * @param {boolean} mayEdit
-   * @param {AbortSignal} signal
-   */
-  constructor(mayEdit, signal) {
-    this.#mayEdit = mayEdit;
-    on("decided", (change) => {
-      if (!isLabel(change)) return;
-      this.#decisions += 1;
-      this.#labels.set(`${change.documentId}/${change.index}`, change.after);
-      this.#redraw();
-    }, signal);
-  }
+  const itemAt = (/** @type {number} */ at) => /** @type {HTMLElement | undefined} */ (list.current?.children[at]);
+  const focused = () => rows.findIndex((_, at) => itemAt(at)?.contains(document.activeElement));
 
-  get hasFocus() {
-    return this.element.contains(document.activeElement);
-  }
-
-  /** At once, so that a key meant for the next claim can't land on this one's passages. */
-  clear() {
-    [this.rows, this.#at, this.#topic] = [[], 0, undefined];
-    this.#turn += 1;
-    this.#redraw();
-  }
-
-  /**
-   * While the checker is among the passages, new ones go to the end, so that none moves under their keys.
-   * @param {Api.ChecklistItem} claim
-   */
-  async load(claim) {
-    const [turn, decisions] = [++this.#turn, this.#decisions];
-    // Taken first: an entry that is sent while the answers are on their way would be in neither.
-    const waiting = unsaved().flatMap((entry) => (isLabel(entry) ? [entry] : []));
-    const path = `/topics/${claim.topic_id}`;
-    const [topic, board] = await Promise.all([get(path), get(`${path}/evidence?scope=team`)]);
-    const fresh = [...acceptedRows(board), ...claim.best.map(suggestedRow)];
-    const sources = new Set(board.sources.map((source) => source.id));
-    const kept = this.rows.filter((row) => sources.has(row.document_id));
-    const documents = [...new Set([...kept, ...fresh].map((row) => row.document_id))];
-    const saved = await Promise.all(documents.map(readLabels));
-    if (turn !== this.#turn) return;
-    if (decisions !== this.#decisions) return this.load(claim);
-
-    this.#topic = topic;
-    this.#labels.clear();
-    for (const [at, labels] of saved.entries()) for (const [index, label] of labels) this.#labels.set(`${documents[at]}/${index}`, label);
-    for (const { documentId, index, after } of waiting) this.#labels.set(`${documentId}/${index}`, after);
-    const current = this.rows[this.#at];
-    const rows = new Map((this.hasFocus ? kept : []).map((row) => [keyOf(row), row]));
-    for (const row of fresh) if (!rows.has(keyOf(row))) rows.set(keyOf(row), row);
-    this.rows = [...rows.values()];
-    this.#at = this.hasFocus ? Math.max(0, this.rows.indexOf(current)) : 0;
-    this.#redraw();
-  }
-
-  /** Gives false if there is no passage to go to. */
-  focus(at = this.#at) {
-    this.#at = Math.max(0, Math.min(at, this.rows.length - 1));
-    const row = /** @type {HTMLElement | undefined} */ (this.element.children[this.#at]);
-    row?.focus({ preventScroll: true });
-    row?.scrollIntoView({ block: "nearest" });
-    return Boolean(row);
-  }
-
-  /** @param {number} by */
-  move = (by) => this.focus(this.#at + by);
-
-  open() {
-    const row = this.rows[this.#at];
-    if (row) go(placeOf(row.document_id, row.index));
+  /** Gives false if there is no such passage. */
+  function focus(at = 0) {
+    itemAt(at)?.focus({ preventScroll: true });
+    itemAt(at)?.scrollIntoView({ block: "nearest" });
+    return Boolean(itemAt(at));
   }
 
   /**
    * `fields` change the label and keep the rest of it. Null clears it.
    * @param {Partial<Desk.Label> | null} fields
    */
-  label(fields, at = this.#at) {
-    const [row, topic] = [this.rows[at], this.#topic];
-    if (!row || !topic) return;
-    const before = this.#labels.get(keyOf(row)) ?? null;
-    const after = fields && changedLabel(before, fields);
-    if (sameLabel(before, after) && !before?.outdated) return;
-    const { document_id: documentId, index, text } = row;
-    decide({ documentId, index, text, before, after, topicId: topic.id, wording: topic.wording });
-    speak(labelName(after));
+  function label(fields, at = focused()) {
+    const row = rows[at];
+    if (!row || !board || !seen(itemAt(at)?.querySelector(".found"))) return;
+    const [change] =
+      decide(
+        labelChange(
+          { id: board.topic_id, wording: board.wording },
+          row,
+          labels.get(row.document_id)?.get(row.index),
+          fields,
+        ),
+      )?.changes ?? [];
+    if (change?.index !== undefined) speak(labelName(change.after));
   }
 
-  #redraw() {
-    const hadFocus = this.hasFocus;
-    this.#show(this.rows.map((row) => ({ ...row, label: this.#labels.get(keyOf(row)) ?? null })));
-    if (hadFocus && !this.hasFocus) this.focus();
-  }
-
-  /**
-   * @param {Row & {label: Desk.Label | null}} row
-   * @param {number} at
-   */
-  #draw(row, at) {
-    const { label } = row;
-    const choose = (name, text, fields, isOn) =>
-      keyButton(name, text, () => this.label(fields, at), { "aria-pressed": String(Boolean(isOn) && !label?.outdated) });
-    const mark = label && (label.stance ?? (label.evidence ? "accepted" : "rejected"));
-    return h("li", { tabindex: -1, "data-mark": mark, onfocusin: () => (this.#at = at) },
-      h("a.found", { href: placeOf(row.document_id, row.index), dir: "auto" }, withDifferences(/** @type {any} */ (row))),
-      row.warning && h("p.problem", row.warning),
-      facts(
-        label && tag(labelName(label), TONES[label.stance]),
-        label?.outdated && tag("For an earlier wording: decide again", "warn"),
-        row.about,
+  return {
+    element: h(
+      "ol.passages",
+      { ref: list, "aria-label": "Passages" },
+      rows.map((row, at) =>
+        drawRow(row, labels.get(row.document_id)?.get(row.index), mayEdit && ((fields) => label(fields, at))),
       ),
-      this.#mayEdit && h(".row",
-        choose("supports", "Supports", { ...ACCEPTED, stance: "supports" }, mark === "supports"),
-        choose("contradicts", "Contradicts", { ...ACCEPTED, stance: "contradicts" }, mark === "contradicts"),
-        choose("reject", "Not evidence", REJECTED, mark === "rejected"),
-      ),
-    );
-  }
+    ),
+    hasFocus,
+    focus,
+    label,
+    /** @param {number} by */
+    move: (by) => focus(focused() + by),
+    open: () => rows[focused()] && go(readerAddress(rows[focused()].document_id, rows[focused()].index)),
+    /** @type {import("../undo.js").Show} */
+    show: (document_id, index) => focus(rows.findIndex((row) => keyOf(row) === keyOf({ document_id, index }))),
+  };
 }
 
-/** @returns {Row[]} */
+/**
+ * While the checker is among the passages, the `earlier` ones keep their places, so that none moves under their keys.
+ * @param {Api.ChecklistItem} claim
+ * @param {Api.Board} board
+ * @param {Row[]} earlier
+ */
+function rowsOf(claim, board, earlier) {
+  const usable = new Set(board.sources.flatMap(({ id, withdrawn }) => (withdrawn ? [] : id)));
+  const fresh = [...claim.best.map(suggestedRow), ...acceptedRows(board)];
+  const latest = new Map(
+    [...earlier.map((row) => ({ ...row, about: [row.title] })), ...fresh].map((row) => [keyOf(row), row]),
+  );
+  const order = [
+    ...earlier.filter((row) => usable.has(row.document_id)),
+    ...fresh.slice(claim.best.length),
+    ...claim.best,
+  ];
+  return [...new Set(order.map(keyOf))].flatMap((key) => latest.get(key) ?? []);
+}
+
+/**
+ * @param {Row} row
+ * @param {Desk.Label | undefined} label
+ * @param {((fields: Partial<Desk.Label>) => void) | false} relabel
+ */
+function drawRow(row, label, relabel) {
+  const mark = label && labelClass(label);
+  /** @type {(name: "supports" | "contradicts" | "reject", text: string, isOn: boolean) => Desk.Child} */
+  const choose = (name, text, isOn) =>
+    relabel &&
+    keyButton(name, text, () => relabel(DECISIONS[name]), { "aria-pressed": String(isOn && !label?.outdated) });
+  return h(
+    "li",
+    { key: keyOf(row), tabindex: -1, "data-mark": mark },
+    h("a.found", { href: readerAddress(row.document_id, row.index), dir: "auto" }, withDifferences(row)),
+    row.warning && h("p.problem", row.warning),
+    facts(
+      label && tag(labelName(label), label.stance ? TONES[label.stance] : undefined),
+      label?.outdated && tag("For an earlier wording: decide again", "warn"),
+      row.about,
+    ),
+    relabel &&
+      h(
+        ".row",
+        choose("supports", "Supports", mark === "supports"),
+        choose("contradicts", "Contradicts", mark === "contradicts"),
+        choose("reject", "Not evidence", mark === "rejected"),
+      ),
+  );
+}
+
+/**
+ * @param {Api.Board} board
+ * @returns {Row[]}
+ */
 function acceptedRows({ passages, sources }) {
   const titles = new Map(sources.map((source) => [source.id, source.title]));
   return passages.flatMap(({ document_id, columns, votes, sentences }) => {
-    const theirs = votes.filter((vote) => vote.checker !== session.account?.name).map((vote) =>
-      `${vote.checker}: ${labelName(vote).toLowerCase()}${vote.outdated ? " (earlier wording)" : ""}`);
-    return sentences.map(({ index, text, page, warning }) =>
-      ({ document_id, index, text, columns, warning, differences: [], about: [titles.get(document_id), page && `p. ${page}`, ...theirs] }));
+    const title = titles.get(document_id);
+    const theirs = votes
+      .filter((vote) => vote.checker !== session.account?.name)
+      .map(
+        (vote) => say`${vote.checker}: ${labelName(vote).toLowerCase()}${vote.outdated ? " (earlier wording)" : ""}`,
+      );
+    return sentences.map(({ index, text, page, warning }) => ({
+      document_id,
+      index,
+      text,
+      columns,
+      warning,
+      title,
+      differences: [],
+      about: [title, page && `p. ${page}`, ...theirs],
+    }));
   });
 }
 
-/** @returns {Row} */
-const suggestedRow = (found) => ({ ...found, about: [found.title, found.page && `p. ${found.page}`, ...matchFacts(found)] });
+/** @type {(found: Api.Best) => Row} */
+const suggestedRow = (found) => ({
+  ...found,
+  about: [found.title, found.page && `p. ${found.page}`, ...matchFacts(found)],
+});

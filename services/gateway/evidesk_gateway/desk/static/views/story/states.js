@@ -2,7 +2,10 @@
 
 import { h } from "../../ui/dom.js";
 
-/** The name, the tone, and the name for a count. */
+/**
+ * The name, the tone, and the name for a count.
+ * @type {Record<string, string[]>}
+ */
 const STATES = {
   changed: ["Changed", "warn", "changed"],
   no_match: ["No match", "warn", "with no match"],
@@ -39,7 +42,11 @@ export function stateTag(claim) {
 
 /** @param {Api.ChecklistItem[]} claims */
 export function tally(claims) {
+  /** @param {Api.ChecklistItem} claim */
   const order = (claim) => Object.keys(STATES).indexOf(standingOf(claim));
-  const groups = Map.groupBy(claims.toSorted((one, other) => order(one) - order(other)), (claim) => wordsFor(claim)[2]);
+  const groups = Map.groupBy(
+    claims.toSorted((one, other) => order(one) - order(other)),
+    (claim) => wordsFor(claim)[2],
+  );
   return [...groups].map(([counted, own]) => `${own.length} ${counted}`);
 }

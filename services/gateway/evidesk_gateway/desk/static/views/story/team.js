@@ -3,16 +3,21 @@ import { go } from "../../core/router.js";
 import { confirm } from "../../ui/dialogs.js";
 import { button, h, section } from "../../ui/dom.js";
 import { count } from "../../ui/words.js";
-import { membersSection } from "../topic/team.js";
+import { Members } from "../topic/team.js";
 
-/**
- * @param {Api.StoryView} story
- * @param {Desk.Visit} visit
- */
-export const storyTeamTab = async (story, { signal }) =>
-  h(".measure",
-    await membersSection(`/stories/${story.id}/members`, story.role, "story", signal),
-    story.role === "owner" && section("Delete", h("p", button("Delete this story…", () => deleteStory(story)))),
+/** @param {import("./frame.js").Tab} props */
+export const StoryTeamTab = ({ story }) =>
+  h(
+    ".measure",
+    h(Members, { owner: `/stories/${story.id}`, ownRole: story.role, noun: "story" }),
+    story.role === "owner" &&
+      section(
+        "Delete",
+        h(
+          "p",
+          button("Delete this story…", () => deleteStory(story)),
+        ),
+      ),
   );
 
 /** @param {Api.StoryView} story */

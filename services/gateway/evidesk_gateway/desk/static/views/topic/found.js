@@ -1,4 +1,4 @@
-import { placeOf } from "../../core/router.js";
+import { readerAddress } from "../../core/router.js";
 import { facts, h, tag } from "../../ui/dom.js";
 import { withHeaders } from "../../ui/words.js";
 
@@ -10,13 +10,24 @@ const HINTS = { supports: "may support", contradicts: "may contradict" };
  * @param {Api.Found} found
  * @param {Desk.Child} extra
  * @param {Desk.Child} [text]
+ * @param {string} [href]
  */
-export const foundRow = (found, extra, text = withHeaders(found)) =>
-  h("li", h(".grows",
-    h("a.found", { href: placeOf(found.document_id, found.index), dir: "auto" }, text),
-    facts(found.title, found.page && `p. ${found.page}`, extra),
-    found.warning && h("p.muted", tag("Check", "warn"), " ", found.warning),
-  ));
+export const foundRow = (
+  found,
+  extra,
+  text = withHeaders(found),
+  href = readerAddress(found.document_id, found.index),
+) =>
+  h(
+    "li",
+    { key: `${found.document_id}/${found.index}` },
+    h(
+      ".grows",
+      h("a.found", { href, dir: "auto" }, text),
+      facts(found.title, found.page && `p. ${found.page}`, extra),
+      found.warning && h("p.muted", tag("Check", "warn"), " ", found.warning),
+    ),
+  );
 
 /**
  * What the model makes of a sentence, in words.
@@ -32,12 +43,20 @@ export const matchFacts = ({ suggested, strength, repeats, stance, differences }
  * Sentences that only repeat the claim, folded away.
  * @param {Api.Best[]} repeats
  */
-export const repeatsFold = (repeats) => repeats.length > 0 && h("details.repeats", h("summary", "Repeats the claim"),
-  h("ol.rows", repeats.map((found) => foundRow(found, matchFacts(found), withDifferences(found)))));
+export const repeatsFold = (repeats) =>
+  repeats.length > 0 &&
+  h(
+    "details.repeats",
+    h("summary", "Repeats the claim"),
+    h(
+      "ol.rows",
+      repeats.map((found) => foundRow(found, matchFacts(found), withDifferences(found))),
+    ),
+  );
 
 /**
  * The sentence, marked where it differs from the claim.
- * @param {Api.Best} found
+ * @param {Pick<Api.Best, "text" | "columns" | "differences">} found
  */
 export function withDifferences(found) {
   if (found.columns) return withHeaders(found);

@@ -1,17 +1,23 @@
 import { get } from "../../core/api.js";
-import { isClosed, isLabel, unsaved } from "../../core/outbox.js";
-import { placeOf } from "../../core/router.js";
+import { stateOf } from "../../core/decisions.js";
+import { isClosed, isLabel } from "../../core/labels.js";
+import { unsaved } from "../../core/outbox.js";
+import { readerAddress } from "../../core/router.js";
 
-/** The reading queue, less what was closed here and hasn't been saved yet. */
-export async function readQueue(topicId) {
-  const changes = unsaved();
-  const queue = await get(`/topics/${topicId}/queue`);
-  const states = new Map(changes.filter((entry) => !isLabel(entry)).map((entry) => [entry.documentId, entry.after]));
-  return { ...queue, items: queue.items.filter(({ id }) => !isClosed(states.get(id) ?? "unread")) };
-}
+/**
+ * False for what was closed here and hasn't been saved yet.
+ * @param {Api.Queued} source
+ */
+export const isQueued = (source) => !isClosed(stateOf(source));
 
-/** The address of the most promising document, if there is one. */
+/**
+ * The address of the most promising document, if there is one.
+ * @param {number} topicId
+ */
 export async function nextDocument(topicId) {
-  const [best] = (await readQueue(topicId)).items;
-  return best && placeOf(best.id);
+  // Taken first: a change that is sent while the answer is on its way would be in neither.
+  const states = new Map(unsaved().flatMap((entry) => (isLabel(entry) ? [] : [[entry.documentId, entry.after]])));
+  const { items } = await get(`/topics/${topicId}/queue`);
+  const best = items.find((source) => isQueued({ ...source, state: states.get(source.id) ?? source.state }));
+  return best && readerAddress(best.id);
 }

@@ -1,43 +1,40 @@
-import { list, patch, post, remove } from "../../core/api.js";
-import { onChange } from "../../core/changes.js";
-import { go, redraw } from "../../core/router.js";
+import { patch, post, remove } from "../../core/api.js";
+import { go } from "../../core/router.js";
 import { session } from "../../core/session.js";
 import { confirm } from "../../ui/dialogs.js";
-import { action, button, h, live, section, tag } from "../../ui/dom.js";
+import { say } from "../../ui/direction.js";
+import { action, button, h, loading, section, tag } from "../../ui/dom.js";
 import { choice, form, input, select, submitButton } from "../../ui/forms.js";
+import { useData } from "../../ui/hooks.js";
 import { capital } from "../../ui/words.js";
 import { moveSection } from "../story/move.js";
 
 const ROLES = ["editor", "viewer", "owner"].map((value) => ({ value, label: capital(value) }));
 
-/**
- * @param {Api.TopicView} topic
- * @param {Desk.Visit} visit
- */
-export async function teamTab(topic, { signal }) {
-  return h(".measure",
-    await membersSection(`/topics/${topic.id}/members`, topic.role, topic.story ? "story" : "topic", signal),
+/** @param {import("./frame.js").Tab} props */
+export function TeamTab({ topic }) {
+  return h(
+    ".measure",
+    h(Members, { owner: `/topics/${topic.id}`, ownRole: topic.role, noun: topic.story ? "story" : "topic" }),
     topic.story && h("p.muted", `This is the team of the story “${topic.story.title}”, and of all its claims.`),
     topic.role === "owner" && moveSection(topic),
-    topic.role === "owner" && section("Delete", button("Delete this topic…", () => deleteTopic(topic))),
+    topic.role === "owner" &&
+      section(
+        "Delete",
+        button("Delete this topic…", () => deleteTopic(topic)),
+      ),
   );
 }
 
-/**
- * The team at `path`, which is a topic's or a story's, as `noun` says.
- * @param {string} path
- * @param {string} ownRole
- * @param {string} noun
- * @param {AbortSignal} signal
- */
-export async function membersSection(path, ownRole, noun, signal) {
-  const isOwner = ownRole === "owner";
-  const members = h("ul.rows");
-  const show = live(members, (team) => team.map(row));
-  const load = async () => show(await list(path));
+/** @param {{owner: Desk.Owner, ownRole: string, noun: string}} props */
+export function Members({ owner, ownRole, noun }) {
+  const [path, isOwner] = [`${owner}/members`, ownRole === "owner"];
+  const members = useData(`${owner}/members`)?.items;
 
+  /** @param {Api.MemberView} member */
   function row({ user_id, name, role, disabled }) {
     const isMe = user_id === session.account?.id;
+    /** @param {{target: HTMLSelectElement}} event */
     async function onchange({ target }) {
       try {
         await patch(`${path}/${user_id}`, { role: target.value });
@@ -45,39 +42,49 @@ export async function membersSection(path, ownRole, noun, signal) {
         target.value = role;
         throw error;
       }
-      await (isMe ? redraw() : load());
     }
     async function takeOff() {
       const effect = "The evidence stays on the team’s board. An owner can add the account again.";
-      const [question, yes] = isMe ? [`Leave this ${noun}?`, "Leave"] : [`Take ${name} off this ${noun}?`, "Remove"];
+      const [question, yes] = isMe ? [`Leave this ${noun}?`, "Leave"] : [say`Take ${name} off this ${noun}?`, "Remove"];
       if (!(await confirm(question, effect, yes, { danger: true }))) return;
       await remove(`${path}/${user_id}`);
-      await (isMe ? go("#/") : load());
+      if (isMe) go("#/");
     }
-    return h("li",
+    return h(
+      "li",
+      { key: user_id },
       h("strong.grows", name, isMe && " (you)"),
       disabled && tag("Disabled", "bad"),
-      isOwner ? select({ "aria-label": `Role of ${name}`, onchange }, ROLES, role) : tag(capital(role)),
+      isOwner ? select({ "aria-label": `Role of ${name}`, value: role, onchange }, ROLES) : tag(capital(role)),
       (isOwner || isMe) && action(isMe ? "Leave" : "Remove", name, takeOff),
     );
   }
 
-  await load();
-  onChange({ kinds: ["team"] }, load, signal);
-  return section("Members",
-    h("p.muted",
-      "Editors add sources and label, each with a model of their own. Viewers read and export. Owners also manage the claim, the model and the team."),
-    members,
-    isOwner && form((values) => post(path, { ...values, change_role: false }).then(load), h(".row.ends",
-      input("Account name", "name", { required: true, autocomplete: "off" }),
-      choice("Role", "role", ROLES, "editor"),
-      submitButton("Add member"),
-    )),
+  return section(
+    "Members",
+    h(
+      "p.muted",
+      "Editors add sources and label, each with a model of their own. Viewers read and export. Owners also manage the claim, the model and the team.",
+    ),
+    members ? h("ul.rows", members.map(row)) : loading(),
+    isOwner &&
+      form(
+        (values) => post(path, { ...values, change_role: false }),
+        h(
+          ".row.ends",
+          input("Account name", "name", { required: true, autocomplete: "off" }),
+          choice("Role", "role", ROLES, "editor"),
+          submitButton("Add member"),
+        ),
+      ),
   );
 }
 
+/** @param {Api.TopicView} topic */
 async function deleteTopic({ id, story }) {
-  const lost = story ? "Its sources stay in the story. Everyone’s labels, notes and models go" : "Its sources go, with everyone’s labels, notes and models";
+  const lost = story
+    ? "Its sources stay in the story. Everyone’s labels, notes and models go"
+    : "Its sources go, with everyone’s labels, notes and models";
   const warning = `${lost}, and so do its history and editions. This can’t be undone, so export what you need first.`;
   if (!(await confirm("Delete this topic?", warning, "Delete", { danger: true }))) return;
   await remove(`/topics/${id}`);

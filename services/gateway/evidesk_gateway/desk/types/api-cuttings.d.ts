@@ -1,5 +1,0 @@
-declare namespace Api {
-  interface Placement {
-    pages: { number: number; top: number | null }[];
-  }
-}
