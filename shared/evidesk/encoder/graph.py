@@ -4,6 +4,7 @@ The graph takes one sequence. That wastes nothing on padding, and it keeps the a
 and so the result, independent of whatever else is being encoded.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -22,14 +23,14 @@ _RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "FusedMatMul", "Gelu"}
 
 def bert_graph(weights: Arrays, config: dict[str, Any]) -> bytes:
     """Maps summed embeddings [tokens, width] to the last hidden states."""
-    graph = _Builder(weights, config)
+    graph = Builder(weights, config)
     hidden = graph.normalise(INPUT, "embeddings.LayerNorm")
     for number in range(config["num_hidden_layers"]):
         hidden = graph.layer(hidden, f"encoder.layer.{number}")
-    return graph.serialise(hidden)
+    return graph.serialise([hidden])
 
 
-class _Builder:
+class Builder:
     def __init__(self, weights: Arrays, config: dict[str, Any]) -> None:
         self._weights = weights
         self._width: int = config["hidden_size"]
@@ -49,12 +50,13 @@ class _Builder:
         gain, bias = self._stacked("weight", name), self._stacked("bias", name)
         return self._node("LayerNormalization", hidden, gain, bias, epsilon=self._epsilon)
 
-    def serialise(self, output: str) -> bytes:
-        ends = [
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, ["tokens", self._width])]
-            for name in (INPUT, output)
-        ]
-        graph = helper.make_graph(self._nodes, "bert", ends[0], ends[1], self._constants)
+    def serialise(self, outputs: Sequence[str], integer_inputs: Sequence[str] = ()) -> bytes:
+        first, *last = (
+            helper.make_tensor_value_info(name, TensorProto.FLOAT, ["tokens", self._width])
+            for name in (INPUT, *outputs)
+        )
+        others = [helper.make_tensor_value_info(name, TensorProto.INT64, [name]) for name in integer_inputs]
+        graph = helper.make_graph(self._nodes, "bert", [first, *others], last, self._constants)
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
         return bytes(helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString())
 
@@ -70,13 +72,13 @@ class _Builder:
         return self._node("Reshape", by_token, np.array([-1, self._width]))
 
     def _linear(self, hidden: str, *names: str) -> str:
-        matrix, scales = _quantised(self._stacked("weight", *names))
+        matrix, scales = quantised(self._stacked("weight", *names))
         return self._node("DynamicQuantizeMatMul", hidden, matrix, scales, "", self._stacked("bias", *names))
 
     def _linear_by_token(self, hidden: str, name: str) -> str:
         """After GELU a few tokens dwarf the rest, so each token gets a scale of its own."""
         largest = self._node("Max", self._node("ReduceMax", hidden, axes=[-1]), np.ones(1, np.float32))
-        matrix, scales = _quantised(self._stacked("weight", name))
+        matrix, scales = quantised(self._stacked("weight", name))
         product = self._node("DynamicQuantizeMatMul", self._node("Div", hidden, largest), matrix, scales)
         return self._node("Add", self._node("Mul", product, largest), self._stacked("bias", name))
 
@@ -96,6 +98,6 @@ class _Builder:
         return name
 
 
-def _quantised(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+def quantised(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     scales = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / _LARGEST_WEIGHT
     return np.round(matrix / scales[:, None]).astype(np.int8).T, scales

@@ -91,10 +91,13 @@ def read_weights(checkpoint: Checkpoint) -> Arrays:
     return {name.removeprefix(prefix): array for name, array in load_file(checkpoint.weights_file).items()}
 
 
-def _network(weights: Arrays, config: dict[str, Any], settings: Settings) -> _Network:
-    device = choose_device(settings).kind
+def thread_count(settings: Settings) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    threads = settings.threads or min(cores, _MOST_DEFAULT_THREADS)
+    return settings.threads or min(cores, _MOST_DEFAULT_THREADS)
+
+
+def _network(weights: Arrays, config: dict[str, Any], settings: Settings) -> _Network:
+    device, threads = choose_device(settings).kind, thread_count(settings)
     if device == "cpu" and onnx_network.supports(config):
         return onnx_network.OnnxNetwork(weights, config, threads)
     from evidesk.encoder.torch_network import TorchNetwork

@@ -1,7 +1,7 @@
 """What goes into a comparison, and what comes out. It imports no model."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from evidesk.arrays import Floats
@@ -27,6 +27,7 @@ class Source:
     sentences: Sequence[SourceSentence]
     vectors: Floats
     """A row for each sentence, from `load_multilingual_encoder`, which read table rows with their headers."""
+    language: str | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,9 @@ class Statement:
     """The draft's earlier sentences that it leans on, in their order."""
     cited: tuple[int, ...] = ()
     """The sources that the writer cites for it."""
+    language: str = "en"
+    before: tuple[str, ...] = field(default=(), repr=False)
+    """The sentences just before it. Only selection reads them, so they are no part of a finding's key."""
 
 
 @dataclass(frozen=True)
@@ -50,14 +54,6 @@ class Passage:
     columns: tuple[str, ...] | None = None
     before: str = ""
     after: str = ""
-
-
-@dataclass(frozen=True)
-class Selection:
-    """A statement with its passages, best first."""
-
-    statement: Statement
-    passages: tuple[Passage, ...]
 
 
 @dataclass(frozen=True)
@@ -81,6 +77,19 @@ class Reason:
     marks: tuple[Mark, ...] = ()
     exact: bool = False
     """It comes from an exact comparison, and not from a model's reading."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A statement with its passages, best first. It holds all that judging reads."""
+
+    statement: Statement
+    passages: tuple[Passage, ...]
+    reasons: tuple[Reason, ...] = ()
+    """What the exact comparisons found."""
+    signals: Mapping[str, float] = field(default_factory=dict)
+    uncited: "Selection | None" = None
+    """If these passages are from the cited sources, and the whole pile has others, those."""
 
 
 @dataclass(frozen=True)
