@@ -4,11 +4,19 @@ from collections.abc import Sequence
 
 from evidesk.findings.pile import terms
 from evidesk.findings.records import Passage, Selection
+from evidesk.models.reader import Pair
 from evidesk.text.rows import with_headers
 
 # The reader's time grows with its text, and it was trained on short ones.
-_CHARACTERS = 900
+_CHARACTERS = 1400
 _LABEL_CELLS, _MOST_CELLS = 2, 6
+
+
+def pairs_of(selection: Selection) -> tuple[Pair, Pair]:
+    """The statement beside all its passages, and beside the best alone, where a contradiction stands out."""
+    text, best = selection.statement.text, selection.passages[0]
+    alone = f"{_heading(best.title)} {_own_text(best, terms(text))}"
+    return (text, premise_of(selection)), (text, " ".join(alone.split()))
 
 
 def premise_of(selection: Selection) -> str:
@@ -34,12 +42,12 @@ def _by_worth(passages: Sequence[Passage], wanted: frozenset[str]) -> list[tuple
     missing = wanted.difference(*(terms(each.text) for each in passages))
     adding = [
         (each, step)
-        for each in passages
+        for each in passages[:2]
         for step, text in ((-1, each.before), (1, each.after))
         if terms(text) & missing
     ]
     own = [(each, 0) for each in others]
-    return [(first, 0), *own[:2], *adding, (first, -1), *own[2:], (first, 1)]
+    return [(first, 0), *own[:2], (first, -1), *own[2:4], *adding, *own[4:], (first, 1)]
 
 
 def _own_text(passage: Passage, wanted: frozenset[str]) -> str:

@@ -88,6 +88,8 @@ class Selection:
     reasons: tuple[Reason, ...] = ()
     """What the exact comparisons found."""
     signals: Mapping[str, float] = field(default_factory=dict)
+    quoted: tuple[Passage, ...] = ()
+    """Other sentences that the reasons quote, such as the row that a figure was taken from."""
     uncited: "Selection | None" = None
     """If these passages are from the cited sources, and the whole pile has others, those."""
 

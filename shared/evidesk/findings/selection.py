@@ -14,10 +14,10 @@ from evidesk.findings.records import Mark, Reason, Selection, Statement
 from evidesk.models.scout.words import words_of
 from evidesk.settings import Settings
 
-MOST_PASSAGES = 4
+MOST_PASSAGES = 8
 _SHORTLIST = 40
 # What each counts for, beside 1 for holding all the statement's terms.
-_W = dict(cos=0.8, label=0.6, beside=0.3, pairs=0.4, context=0.15, named=1.0, gcos=0.6, near=0.08, least=0.3, same=0.08, gs=0.0)
+_W = dict(cos=1.2, label=0.7, beside=0.15, pairs=0.2, context=0.25, named=1.5, gcos=1.2, near=0.08, least=0.15, cov=0.0, same=0.08, gs=0.0)
 
 
 def needs(statements: Sequence[Statement], settings: Settings) -> list[str]:
@@ -47,25 +47,25 @@ def _select(statement: Statement, vector: Floats, pile: Pile) -> Selection:
     places = _cover(statement, cosines, comparison.candidates(exact, pile.exact), pile)
     compared = comparison.compare(exact, pile.exact, places)
     signals = compared.signals | _overlap(statement, places, cosines, pile)
-    # A reason may quote a sentence that was not picked, such as the row that has the figure.
-    places += [each.sentence for each in compared.reasons if each.sentence is not None]
+    quoted = dict.fromkeys(each.sentence for each in compared.reasons)
     return Selection(
         statement,
-        tuple(map(pile.passage, dict.fromkeys(places))),
+        tuple(map(pile.passage, places)),
         tuple(_reason(each, pile) for each in compared.reasons),
         {name: round(float(value), 2) for name, value in signals.items()},
+        tuple(pile.passage(place) for place in quoted if place is not None and place not in places),
     )
 
 
 def _cover(statement: Statement, cosines: Floats, named: Sequence[int], pile: Pile) -> list[int]:
     """The likeliest place, and then those that add most of the terms that are still missing."""
     own, labels = pile.holding(sorted(terms(statement.text)))
-    weights = _rarity(own)
+    weights = _rarity(own | labels)
     held = np.maximum(own, _W["label"] * labels, dtype=np.float32)
     scores = weights @ np.maximum(held, _W["beside"] * pile.beside(own)) + _W["cos"] * cosines
     leaned, leaned_labels = pile.holding(sorted(frozenset().union(*map(terms, statement.context))))
     scores += _W["context"] * (_rarity(leaned) @ (leaned | leaned_labels | pile.beside(leaned)))
-    for rank, place in enumerate(named[:MOST_PASSAGES]):
+    for rank, place in enumerate(named[:3]):
         scores[place] += _W["named"] / (1 + rank)
     shortlist = np.argsort(-scores, kind="stable")[:_SHORTLIST]
     phrases = [_shared_pairs(statement.text, pile.exact.sentences[place].text) for place in shortlist]
@@ -75,9 +75,9 @@ def _cover(statement: Statement, cosines: Floats, named: Sequence[int], pile: Pi
         gains += _W["gcos"] * cosines + _W["gs"] * scores
         same = pile.source_ids == pile.source_ids[picked[0]]
         gains += _W["same"] * same + _W["near"] * (same & (abs(np.arange(len(gains)) - picked[0]) <= 2))
-        gains[list(named[:MOST_PASSAGES])] += _W["named"]
+        gains[list(named[:3])] += _W["named"]
         gains[picked] = -np.inf
-        if gains.max() < _W["least"]:
+        if gains.max() < _W["least"] + _W["cov"] * (weights @ held[:, picked].max(axis=1)) ** 3:
             break
         picked.append(int(gains.argmax()))
     return picked

@@ -1,0 +1,1 @@
+"""Fits the parameters of `evidesk.findings`, and of stances."""
