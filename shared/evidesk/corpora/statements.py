@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from pydantic import RootModel
 
 from evidesk.comparison import SourceSentence
-from evidesk.corpora.drafts import GoldDraft, GoldStatement, Truth, changed_spans
+from evidesk.corpora.drafts import WRONG, GoldDraft, GoldStatement, Truth, changed_spans
 from evidesk.corpora.files import open_corpus
 from evidesk.corpora.records import read_records
 from evidesk.errors import BadInputError
@@ -43,6 +44,19 @@ def is_statements(fields: Iterable[str]) -> bool:
 def sample(drafts: list[GoldDraft], count: int | None) -> list[GoldDraft]:
     """So many drafts, by a hash of their words. A larger sample holds every smaller one."""
     return sorted(drafts, key=lambda draft: _hash(" ".join(each.text for each in draft.statements)))[:count]
+
+
+def thinned(drafts: list[GoldDraft], most: int) -> list[GoldDraft]:
+    """Keeps the labels of so many right statements and so many wrong ones, which spares the AUC any bias."""
+    if any(draft.wrong is not None for draft in drafts):
+        return [each for wrong in (False, True) for each in sample([d for d in drafts if d.wrong == wrong], most)]
+    statements = sorted((each for draft in drafts for each in draft.statements), key=lambda each: _hash(each.text))
+    right, wrong = ([id(each) for each in statements if (each.truth in WRONG) == side] for side in (False, True))
+    kept = {*right[:most], *wrong[:most]}
+    return [
+        replace(draft, statements=tuple(each if id(each) in kept else replace(each, truth="unknown") for each in draft.statements))
+        for draft in drafts
+    ]
 
 
 def _checked(read: Callable[[_Record], Iterator[GoldDraft]], record: _Record, place: str) -> list[GoldDraft]:

@@ -17,7 +17,12 @@ from evidesk.settings import Settings
 MOST_PASSAGES = 8
 _SHORTLIST = 40
 # What each counts for, beside 1 for holding all the statement's terms.
-_W = dict(cos=1.2, label=0.7, beside=0.15, pairs=0.2, context=0.25, named=1.5, gcos=1.2, near=0.08, least=0.15, cov=0.0, same=0.08, gs=0.0)
+_COSINE, _PAIRS, _CONTEXT, _NAMED, _NEARNESS = 1.2, 0.2, 0.25, 1.5, 0.08
+# A term counts for less in a title, speaker or header, and less still in the next sentence.
+_IN_LABEL, _BESIDE = 0.7, 0.15
+# What another passage must gain: more, the more of the statement is covered already.
+_LEAST_GAIN, _LEAST_GAIN_IF_COVERED = 0.15, 0.6
+_MOST_NAMED = 3
 
 
 def needs(statements: Sequence[Statement], settings: Settings) -> list[str]:
@@ -61,23 +66,23 @@ def _cover(statement: Statement, cosines: Floats, named: Sequence[int], pile: Pi
     """The likeliest place, and then those that add most of the terms that are still missing."""
     own, labels = pile.holding(sorted(terms(statement.text)))
     weights = _rarity(own | labels)
-    held = np.maximum(own, _W["label"] * labels, dtype=np.float32)
-    scores = weights @ np.maximum(held, _W["beside"] * pile.beside(own)) + _W["cos"] * cosines
+    held = np.maximum(own, _IN_LABEL * labels, dtype=np.float32)
+    scores = weights @ np.maximum(held, _BESIDE * pile.beside(own)) + _COSINE * cosines
     leaned, leaned_labels = pile.holding(sorted(frozenset().union(*map(terms, statement.context))))
-    scores += _W["context"] * (_rarity(leaned) @ (leaned | leaned_labels | pile.beside(leaned)))
-    for rank, place in enumerate(named[:3]):
-        scores[place] += _W["named"] / (1 + rank)
+    scores += _CONTEXT * (_rarity(leaned) @ (leaned | leaned_labels | pile.beside(leaned)))
+    for rank, place in enumerate(named[:_MOST_NAMED]):
+        scores[place] += _NAMED / (1 + rank)
     shortlist = np.argsort(-scores, kind="stable")[:_SHORTLIST]
     phrases = [_shared_pairs(statement.text, pile.exact.sentences[place].text) for place in shortlist]
-    picked = [int(shortlist[np.argmax(scores[shortlist] + _W["pairs"] * np.array(phrases))])]
+    picked = [int(shortlist[np.argmax(scores[shortlist] + _PAIRS * np.array(phrases))])]
     while len(picked) < MOST_PASSAGES:
         gains = weights @ np.maximum(held - held[:, picked].max(axis=1, keepdims=True), 0)
-        gains += _W["gcos"] * cosines + _W["gs"] * scores
+        gains += _COSINE * cosines
         same = pile.source_ids == pile.source_ids[picked[0]]
-        gains += _W["same"] * same + _W["near"] * (same & (abs(np.arange(len(gains)) - picked[0]) <= 2))
-        gains[list(named[:3])] += _W["named"]
+        gains += _NEARNESS * same + _NEARNESS * (same & (abs(np.arange(len(gains)) - picked[0]) <= 2))
+        gains[list(named[:_MOST_NAMED])] += _NAMED
         gains[picked] = -np.inf
-        if gains.max() < _W["least"] + _W["cov"] * (weights @ held[:, picked].max(axis=1)) ** 3:
+        if gains.max() < _LEAST_GAIN + _LEAST_GAIN_IF_COVERED * (weights @ held[:, picked].max(axis=1)) ** 3:
             break
         picked.append(int(gains.argmax()))
     return picked
