@@ -17,7 +17,8 @@ def evaluate(
     protocol: Annotated[
         list[str] | None,
         typer.Option(
-            help="no-labels, static, replay, interactive, sift, own-test, reworded or passages. "
+            help="no-labels, static, replay, interactive, sift, own-test, reworded or passages; "
+            "or findings alone, for statements beside their sources. "
             "Repeat for several. Default: static; own-test for ED-ACL-2018; "
             "no-labels for a corpus with nothing to learn from, such as PolitiHop."
         ),
@@ -46,6 +47,15 @@ def evaluate(
         list[str] | None,
         typer.Option(metavar="TOPIC=CLAIM", help="For reworded and passages. Default: the paper's three."),
     ] = None,
+    sources: Annotated[
+        list[Path] | None, typer.Option(help="For findings: another folder with sources that truth.json names.")
+    ] = None,
+    most_statements: Annotated[
+        int | None, typer.Option(min=1, help="For findings: judge so many right ones, and so many wrong.")
+    ] = None,
+    second_reader: Annotated[
+        bool, typer.Option("--second-reader", help="For findings: send the text to the second reader too.")
+    ] = False,
     out: Annotated[Path, typer.Option(help="The folder for results and the report.")] = Path("evaluation"),
     cores: Annotated[int | None, typer.Option(min=1, help="Use at most this many. Default: all.")] = None,
     shard: Annotated[
@@ -61,8 +71,17 @@ def evaluate(
     """Measure models against gold labels, with no server. Run it again to resume."""
     part, bases, rewordings = _shard(shard), _assignments("--base", base), _assignments("--reword", reword)
 
-    from evidesk.corpora import SAMPLE
     from evidesk.settings import load_settings
+
+    if "findings" in (protocol or ()):
+        from evidesk_cli.measuring_findings import measure_findings
+
+        if corpus is None or protocol != ["findings"]:
+            raise BadInputError("--protocol findings takes a corpus, and no other protocol.")
+        measure_findings(corpus, sources or (), most_statements, second_reader, out, load_settings())
+        return
+
+    from evidesk.corpora import SAMPLE
     from evidesk_simulator.evaluation.invocation import Evaluation
     from evidesk_simulator.evaluation.plan import Request
     from evidesk_simulator.evaluation.protocols import protocol_named

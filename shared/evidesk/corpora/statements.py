@@ -1,7 +1,7 @@
 """Published corpora of statements beside their sources, each known by the fields of its records."""
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -34,11 +34,6 @@ def read_statements(path: Path) -> tuple[str, list[GoldDraft]]:
         if records and fields <= records[0][1].keys():
             return name, [draft for place, record in records for draft in _checked(read, record, place)]
     raise BadInputError(f"{path} is none of {', '.join(_CORPORA)}.")
-
-
-def is_statements(fields: Iterable[str]) -> bool:
-    """Whether a record with these fields is from one of the corpora."""
-    return any(wanted <= set(fields) for wanted, _ in _CORPORA.values())
 
 
 def sample(drafts: list[GoldDraft], count: int | None) -> list[GoldDraft]:

@@ -9,7 +9,7 @@ from evidesk.arrays import Floats, Indexes
 from evidesk.findings.pile import terms
 from evidesk.findings.records import FindingKind, Mark, Passage, Reason, Selection
 
-_MOST_SHOWN = 4
+_MOST_SHOWN = 3
 # How far, in log odds, a word may be below the most doubted one and still be marked with it.
 _MARGIN = 1.0
 _LINES = {

@@ -42,13 +42,13 @@ def judge_with(selections: Sequence[Selection], read: Read, heads: Heads) -> lis
     inferences = dict(zip(pairs, read(pairs) if pairs else [], strict=True))
 
     def finding(selection: Selection) -> Finding:
-        own = _judge(selection, [inferences[pair] for pair in _pairs(selection)], heads)
+        own = judge_one(selection, [inferences[pair] for pair in _pairs(selection)], heads)
         return _with_other_sources(selection, own, finding(selection.uncited)) if selection.uncited else own
 
     return [finding(each) for each in selections]
 
 
-def _judge(selection: Selection, inferences: Sequence[Inference | None], heads: Heads) -> Finding:
+def judge_one(selection: Selection, inferences: Sequence[Inference | None], heads: Heads) -> Finding:
     length = len(selection.statement.text)
     if not any(each.isalnum() for each in selection.statement.text):
         return Finding("nothing_to_check", 0.0)

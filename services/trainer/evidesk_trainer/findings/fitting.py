@@ -5,16 +5,19 @@ The second stage learns from heads that never saw the example's document, as the
 
 import zlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
 
 from evidesk.arrays import Arrays, Floats
 from evidesk.corpora.drafts import WRONG
+from evidesk.findings.judging import judge_one
+from evidesk.findings.records import Finding
 from evidesk.findings.signals import all_signals, exact_signals
-from evidesk.models.reader_heads import Heads, pair_states, token_states
+from evidesk.models.reader_heads import Heads, pair_states, published_odds, token_states
 from evidesk_trainer.findings.examples import STORIES, Example
 
 FOLDS = 4
@@ -110,3 +113,24 @@ def _weights(examples: Sequence[Example], stories_share: float) -> Floats:
     counts = Counter(each.corpus == STORIES for each in examples)
     shares = {True: stories_share, False: 1 - stories_share}
     return np.array([shares[own] * len(examples) / counts[own] for own in (e.corpus == STORIES for e in examples)], np.float32)
+
+
+def findings_out_of_fold(examples: Sequence[Example], without: Sequence[Heads]) -> list[Finding]:
+    return [judge_one(each.selection, (each.whole, each.best), without[fold_of(each)]) for each in examples]
+
+
+def out_of_fold(examples: Sequence[Example], without: Sequence[Heads]) -> Iterator[str]:
+    """A line for each corpus, beside what the reader gives untuned."""
+    judged = list(zip(examples, findings_out_of_fold(examples, without), strict=True))
+    for corpus in dict.fromkeys(each.corpus for each in examples):
+        own = [(e, found) for e, found in judged if e.corpus == corpus and e.gold.truth != "nothing_to_check"]
+        wrong = np.array([each.gold.truth in WRONG for each, _ in own])
+        kinds = np.array([found.finding for _, found in own])
+        flagged = np.isin(kinds, ["differs", "not_found"])
+        yield (
+            f"{corpus}, {(~wrong).sum()} right and {wrong.sum()} wrong: "
+            f"AUC {roc_auc_score(wrong, [found.risk for _, found in own]):.3f}, "
+            f"untuned {roc_auc_score(wrong, [-published_odds(each.whole)[0] for each, _ in own]):.3f}; "
+            f"errors flagged {flagged[wrong].mean():.0%}, called agrees {(kinds[wrong] == 'agrees').mean():.0%}; "
+            f"right ones flagged {flagged[~wrong].mean():.0%}, called agrees {(kinds[~wrong] == 'agrees').mean():.0%}"
+        )
