@@ -34,8 +34,13 @@ def main() -> None:
         started = time.process_time()
         inferences = reader.read(pairs)
         seconds = (time.process_time() - started) / len(pairs)
-        read = [(label, -published_odds(each)[0]) for label, each in zip(wrong, inferences, strict=True) if each]
-        print(f"{label}: {seconds:.3f} CPU s a passage, AUC {roc_auc_score(*zip(*read, strict=True)):.3f}", flush=True)
+        read = [
+            (label, -published_odds(each)[0]) for label, each in zip(wrong, inferences, strict=True) if each
+        ]
+        print(
+            f"{label}: {seconds:.3f} CPU s a passage, AUC {roc_auc_score(*zip(*read, strict=True)):.3f}",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
-from evidesk.models.stance import ENGLISH, MULTILINGUAL, decide, inference_model
+from evidesk.models.reader import ENGLISH, MULTILINGUAL, load_reader
+from evidesk.models.stance import decide
 from evidesk.settings import load_settings
 
 STANCES = {"supports": "supports", "refutes": "contradicts"}
@@ -39,12 +40,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path, nargs="+")
     parser.add_argument("--half", choices=["choice", "report"], default="report")
-    parser.add_argument("--pairs", type=int, default=120, help="of each stance; a third as many have none")
+    parser.add_argument("--pairs", type=int, default=120, help="of each stance, and with none")
     parser.add_argument("--multilingual", action="store_true", help="use the model for other languages")
-    parser.add_argument("--save", type=Path, help="append each pair's stance and logits, as JSON Lines")
     options = parser.parse_args()
     name = MULTILINGUAL if options.multilingual else ENGLISH
-    model = inference_model(name, load_settings())
+    model = load_reader(name, load_settings())
     for path in options.corpora:
         half = [
             each
@@ -54,14 +54,11 @@ def main() -> None:
         random.Random(0).shuffle(half)
         shown, right = {}, {}
         for gold in ("supports", "contradicts", None):
-            pairs = [each for each in half if each[2] == gold][: options.pairs // (1 if gold else 3)]
-            logits = model.logits([(claim, sentence) for claim, sentence, _ in pairs])
-            said = [decide(name, each) for each in logits]
+            pairs = [each for each in half if each[2] == gold][: options.pairs]
+            inferences = model.read([(claim, sentence) for claim, sentence, _ in pairs])
+            said = [decide(name, each) for each in inferences]
             shown[gold] = np.mean([each is not None for each in said])
             right[gold] = np.mean([each == gold for each in said])
-            if options.save:
-                with options.save.open("a") as file:
-                    print(json.dumps([path.name, gold, logits.round(2).tolist()]), file=file)
         both = shown["supports"] + shown["contradicts"]
         accuracy = (right["supports"] + right["contradicts"]) / both
         print(

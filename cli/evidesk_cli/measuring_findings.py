@@ -17,7 +17,12 @@ from evidesk_simulator.evaluation.findings import outcomes_of, save, summary
 
 
 def measure_findings(
-    corpus: Path, sources: Sequence[Path], most: int | None, second_reader: bool, out: Path, settings: Settings
+    corpus: Path,
+    sources: Sequence[Path],
+    most: int | None,
+    second_reader: bool,
+    out: Path,
+    settings: Settings,
 ) -> None:
     dropped: list[str] = []
     second = _second_reader(settings, dropped) if second_reader else None
@@ -30,7 +35,9 @@ def measure_findings(
     save(outcomes, out / "findings.jsonl")
     typer.echo("\n".join(summary(outcomes)))
     if dropped:
-        typer.echo(f"\nThe local finding stood in for {len(dropped)} of the second reader's. The last: {dropped[-1]}")
+        typer.echo(
+            f"\nThe local finding stood in for {len(dropped)} of the second reader's. The last: {dropped[-1]}"
+        )
     typer.echo(f"\nEach finding is in {out / 'findings.jsonl'}.")
 
 

@@ -1,22 +1,21 @@
 """`evidesk check-gpu` on tiny models, with the CPU on both sides."""
 
-import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
 import typer
-from transformers import BertForSequenceClassification
 from typer.testing import CliRunner
 
 from evidesk import encoder
 from evidesk.encoder import device
 from evidesk.errors import BadInputError
-from evidesk.models import stance
+from evidesk.models import reader
 from evidesk.settings import Settings
 from evidesk_cli.commands.check_gpu import check_gpu
 from evidesk_cli.gpu_check import comparison, workloads
+from tests.support.deberta import save_tiny_deberta
 
 pytestmark = pytest.mark.slow
 
@@ -26,18 +25,13 @@ PAIRS = comparison.sample_pairs()[::5]
 
 @pytest.fixture(scope="module")
 def tiny(untrained_bert, tmp_path_factory):
-    """The workloads by name, with one tiny BERT in place of each model."""
-    folder = shutil.copytree(untrained_bert, tmp_path_factory.mktemp("gpu") / "tiny")
-    labels = {"entailment": 0, "neutral": 1, "contradiction": 2}
-    torch.manual_seed(0)
-    BertForSequenceClassification.from_pretrained(
-        untrained_bert, label2id=labels, id2label=dict(enumerate(labels))
-    ).save_pretrained(folder)
+    """The workloads by name, with a tiny network in place of each model."""
+    folder = save_tiny_deberta(untrained_bert, tmp_path_factory.mktemp("gpu") / "tiny")
     with pytest.MonkeyPatch.context() as patch:
         for name in ("MULTILINGUAL_ENCODER", "CROSS_ENCODER", "MULTILINGUAL_CROSS_ENCODER"):
             patch.setattr(encoder, name, untrained_bert)
         for name in ("ENGLISH", "MULTILINGUAL"):
-            patch.setattr(stance, name, str(folder))
+            patch.setattr(reader, name, folder)
         return {w.name: w for w in workloads.workloads(Settings(encoder=untrained_bert), untrained_bert)}
 
 

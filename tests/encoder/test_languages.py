@@ -4,7 +4,7 @@ import pytest
 from evidesk import encoder
 from evidesk.encoder import MULTILINGUAL_ENCODER, encoder_for, load_encoder, load_multilingual_encoder
 from evidesk.encoder.language import is_english
-from evidesk.models import stance
+from evidesk.models import reader
 from evidesk.models.pretraining import BERT_BASE
 from evidesk.models.word_vectors import HUB_REPOSITORY
 from evidesk.settings import Settings
@@ -59,7 +59,7 @@ def test_every_download_has_a_pinned_revision():
         MULTILINGUAL_ENCODER,
         encoder.MULTILINGUAL_CROSS_ENCODER,
     }
-    assert set(encoder.REVISIONS) == names | {BERT_BASE, HUB_REPOSITORY, stance.ENGLISH, stance.MULTILINGUAL}
+    assert set(encoder.REVISIONS) == names | {BERT_BASE, HUB_REPOSITORY, reader.ENGLISH, reader.MULTILINGUAL}
 
 
 @pytest.mark.slow

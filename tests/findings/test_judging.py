@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from evidesk import comparison
 from evidesk.encoder import load_multilingual_encoder
 from evidesk.findings.judging import judge, judge_with, needs
 from evidesk.findings.pile import Pile
@@ -13,7 +12,7 @@ from evidesk.findings.records import Passage, Reason, Selection, Source, SourceS
 from evidesk.findings.selection import select
 from evidesk.findings.statements import statements_of
 from evidesk.models.reader import Inference
-from evidesk.models.reader_heads import Heads, load_heads
+from evidesk.models.reader_heads import Heads
 from evidesk.settings import Settings
 
 SETTINGS = Settings(device="cpu", threads=1)

@@ -44,7 +44,10 @@ def test_an_unknown_corpus_and_a_broken_record_are_named(tmp_path):
 def test_a_draft_reads_its_sources_and_names_one_that_is_missing(tmp_path):
     (tmp_path / "sources").mkdir()
     (tmp_path / "sources/log.txt").write_text("Rain fell all day. All went home.")
-    lines = [{"sentence": "It snowed.", "right": False, "source": "other.txt"}, {"sentence": "Alas.", "right": None}]
+    lines = [
+        {"sentence": "It snowed.", "right": False, "source": "other.txt"},
+        {"sentence": "Alas.", "right": None},
+    ]
     (tmp_path / "truth.json").write_text(json.dumps(lines))
     with pytest.raises(BadInputError, match=r"other\.txt"):
         read_draft(tmp_path, extract)

@@ -27,5 +27,7 @@ def test_the_graph_gives_torchs_states_at_near_and_far_distances(folder):
 
 def test_a_pair_that_does_not_fit_is_not_read(folder):
     long = "the " * MAX_TOKENS
-    read = Reader(folder, CPU).read([(long, "a"), ("a", long), ("a", long * 100), ("", "a"), ("a \ud800", "a")])
+    read = Reader(folder, CPU).read(
+        [(long, "a"), ("a", long), ("a", long * 100), ("", "a"), ("a \ud800", "a")]
+    )
     assert [each is None for each in read] == [True, True, True, True, False]

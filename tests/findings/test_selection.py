@@ -37,7 +37,12 @@ def test_a_passage_has_its_speaker_and_neighbours_from_its_own_source_only():
     said = [SourceSentence("We will dredge the channel.", speaker="Ada Moss"), "It is overdue."]
     selection = selected("Moss promised to dredge the channel.", source(1, REPORT), source(2, said))
     first = selection.passages[0]
-    assert (first.source_id, first.speaker, first.before, first.after) == (2, "Ada Moss", "", "It is overdue.")
+    assert (first.source_id, first.speaker, first.before, first.after) == (
+        2,
+        "Ada Moss",
+        "",
+        "It is overdue.",
+    )
     assert pairs_of(selection)[1][1] == "Ada Moss said: We will dredge the channel."
 
 

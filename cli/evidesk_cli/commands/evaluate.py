@@ -48,7 +48,8 @@ def evaluate(
         typer.Option(metavar="TOPIC=CLAIM", help="For reworded and passages. Default: the paper's three."),
     ] = None,
     sources: Annotated[
-        list[Path] | None, typer.Option(help="For findings: another folder with sources that truth.json names.")
+        list[Path] | None,
+        typer.Option(help="For findings: another folder with sources that truth.json names."),
     ] = None,
     most_statements: Annotated[
         int | None, typer.Option(min=1, help="For findings: judge so many right ones, and so many wrong.")

@@ -7,7 +7,9 @@ import typer
 def fit_findings(
     corpora: Annotated[list[Path], typer.Argument(help="The corpora that docs/findings-model.md lists.")],
     out: Annotated[Path, typer.Option(help="The file for the parameters.")],
-    cache: Annotated[Path, typer.Option(help="The folder that keeps the reader's outputs.")] = Path("evaluation/cache"),
+    cache: Annotated[Path, typer.Option(help="The folder that keeps the reader's outputs.")] = Path(
+        "evaluation/cache"
+    ),
 ) -> None:
     """Rebuild the parameters of findings and stances, and print their accuracy out of fold.
 

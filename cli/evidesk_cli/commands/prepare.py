@@ -28,17 +28,14 @@ def migrate(
 
 
 def download(
-    everything: Annotated[
-        bool, typer.Option("--all", help="Also those for other languages and for suggested stances: 2 GB.")
-    ] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Also those for other languages: 2 GB.")] = False,
 ) -> None:
-    """Fetch the default model's files ahead of time."""
+    """Fetch the files of the default model and of findings ahead of time."""
     from evidesk import encoder
+    from evidesk.models import reader
 
     settings = load_settings()
     encoder.download(settings, all_languages=everything)
+    encoder.checkpoint(reader.ENGLISH)
     if everything and settings.stances:
-        from evidesk.models import stance
-
-        for name in (stance.ENGLISH, stance.MULTILINGUAL):
-            encoder.checkpoint(name)
+        encoder.checkpoint(reader.MULTILINGUAL)

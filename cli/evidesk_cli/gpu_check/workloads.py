@@ -10,7 +10,7 @@ from evidesk import encoder
 from evidesk.arrays import Arrays, Floats
 from evidesk.corpora.gold import GoldPair
 from evidesk.encoder.transformer import Transformer
-from evidesk.models import stance
+from evidesk.models import reader
 from evidesk.models.base import Document
 from evidesk.models.batches import shuffled_batches
 from evidesk.models.bert import BATCH_TOKENS
@@ -39,8 +39,8 @@ def workloads(settings: Settings, bert: str) -> list[Workload]:
         "multilingual encoder": (_encoding, encoder.MULTILINGUAL_ENCODER),
         "cross-encoder": (_cross_encoding, encoder.CROSS_ENCODER),
         "multilingual cross-encoder": (_cross_encoding, encoder.MULTILINGUAL_CROSS_ENCODER),
-        "stance": (_stances, stance.ENGLISH),
-        "multilingual stance": (_stances, stance.MULTILINGUAL),
+        "stance": (_stances, reader.ENGLISH),
+        "multilingual stance": (_stances, reader.MULTILINGUAL),
     }
     return [
         *(Workload(name, partial(load, model), _INFERENCE, model) for name, (load, model) in hub.items()),
@@ -63,8 +63,10 @@ def _cross_encoding(name: str, settings: Settings) -> Run:
 
 
 def _stances(name: str, settings: Settings) -> Run:
-    network = stance.InferenceModel(name, settings)
-    return lambda pairs: network.logits([(CLAIM, pair.sentence) for pair in pairs])
+    network = reader.Reader(name, settings, full_precision=True)
+    return lambda pairs: np.array(
+        [each.logits for each in network.read([(CLAIM, p.sentence) for p in pairs]) if each]
+    )
 
 
 def _bilstm_scoring(settings: Settings) -> Run:

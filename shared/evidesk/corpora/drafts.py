@@ -1,11 +1,11 @@
 """Statements beside their sources, with what is true of each. This reads a draft with a truth file."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Literal
-import re
 
 from pydantic import BaseModel
 
@@ -51,7 +51,9 @@ class _Line(BaseModel):
     keys: list[str] = []
 
 
-def read_draft(folder: Path, extract: Callable[[NewSource], Extracted], more: Sequence[Path] = ()) -> GoldDraft:
+def read_draft(
+    folder: Path, extract: Callable[[NewSource], Extracted], more: Sequence[Path] = ()
+) -> GoldDraft:
     """The truth file has the draft's sentences, in order. The sources are the files in `sources/`, and
     those that the truth file names and the folders in `more` hold."""
     with open_corpus(folder / TRUTH_FILE) as corpus:
@@ -63,7 +65,9 @@ def read_draft(folder: Path, extract: Callable[[NewSource], Extracted], more: Se
             raise BadInputError(f"{folder / TRUTH_FILE} names {name}, which is not among the sources.")
         files[name] = found
     sources = [_sentences(name, extract(NewSource(name, path.read_bytes()))) for name, path in files.items()]
-    statements = [GoldStatement(each.sentence, _truth(each), each.kind, (), tuple(each.keys)) for each in lines]
+    statements = [
+        GoldStatement(each.sentence, _truth(each), each.kind, (), tuple(each.keys)) for each in lines
+    ]
     return GoldDraft(folder.name, tuple(sources), tuple(statements))
 
 

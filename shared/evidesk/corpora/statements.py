@@ -44,12 +44,23 @@ def sample(drafts: list[GoldDraft], count: int | None) -> list[GoldDraft]:
 def thinned(drafts: list[GoldDraft], most: int) -> list[GoldDraft]:
     """Keeps the labels of so many right statements and so many wrong ones, which spares the AUC any bias."""
     if any(draft.wrong is not None for draft in drafts):
-        return [each for wrong in (False, True) for each in sample([d for d in drafts if d.wrong == wrong], most)]
-    statements = sorted((each for draft in drafts for each in draft.statements), key=lambda each: _hash(each.text))
-    right, wrong = ([id(each) for each in statements if (each.truth in WRONG) == side] for side in (False, True))
+        return [
+            each for wrong in (False, True) for each in sample([d for d in drafts if d.wrong == wrong], most)
+        ]
+    statements = sorted(
+        (each for draft in drafts for each in draft.statements), key=lambda each: _hash(each.text)
+    )
+    right, wrong = (
+        [id(each) for each in statements if (each.truth in WRONG) == side] for side in (False, True)
+    )
     kept = {*right[:most], *wrong[:most]}
     return [
-        replace(draft, statements=tuple(each if id(each) in kept else replace(each, truth="unknown") for each in draft.statements))
+        replace(
+            draft,
+            statements=tuple(
+                each if id(each) in kept else replace(each, truth="unknown") for each in draft.statements
+            ),
+        )
         for draft in drafts
     ]
 
@@ -69,7 +80,9 @@ def _summedits(record: _Record) -> Iterator[GoldDraft]:
     statements = (
         GoldStatement(text, "agrees")
         if not wrong or text not in edited
-        else GoldStatement(text, "wrong" if len(edited) == 1 else "unknown", "", changed_spans(text, original))
+        else GoldStatement(
+            text, "wrong" if len(edited) == 1 else "unknown", "", changed_spans(text, original)
+        )
         for text in sentences
     )
     yield GoldDraft(str(_hash(record["doc"])), _sources(record["doc"]), tuple(statements), wrong)
@@ -92,7 +105,9 @@ def _ragtruth(record: _Record) -> Iterator[GoldDraft]:
 def _fool_me_twice(record: _Record) -> Iterator[GoldDraft]:
     """The source is the evidence mixed with the retrieved sentences, in an order that gives nothing away."""
     page = record["wikipedia_page"]
-    texts = sorted({each["text"] for each in record["gold_evidence"] + record["retrieved_evidence"]}, key=_hash)
+    texts = sorted(
+        {each["text"] for each in record["gold_evidence"] + record["retrieved_evidence"]}, key=_hash
+    )
     source = tuple(SourceSentence(text, title=page) for text in texts)
     yield GoldDraft(page, (source,), (GoldStatement(record["text"], _LABELS[record["label"].lower()]),))
 
@@ -119,7 +134,9 @@ def _pair(record: _Record) -> Iterator[GoldDraft]:
     # The variants of one of FEVER Symmetric's pairs have its id, followed by seven digits.
     own = record["id"][:-7] or record["id"] if "id" in record else _hash(record["claim"])
     source = tuple(SourceSentence(text) for text in _split(record["evidence"]))
-    yield GoldDraft(str(record.get("group", own)), (source,), (GoldStatement(record["claim"].strip(), truth),))
+    yield GoldDraft(
+        str(record.get("group", own)), (source,), (GoldStatement(record["claim"].strip(), truth),)
+    )
 
 
 _CORPORA: dict[str, tuple[set[str], Callable[[_Record], Iterator[GoldDraft]]]] = {

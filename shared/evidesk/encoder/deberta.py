@@ -43,7 +43,9 @@ class OnnxDeberta:
         near = buckets // 2
         distances = np.arange(2 * length) - (length - 1)
         far = np.log(np.maximum(abs(distances), near) / near) / np.log(farthest / near)
-        rows = np.where(abs(distances) <= near, distances, (np.ceil(far * (near - 1)) + near) * np.sign(distances))
+        rows = np.where(
+            abs(distances) <= near, distances, (np.ceil(far * (near - 1)) + near) * np.sign(distances)
+        )
         inputs = {
             "key_rows": np.clip(buckets - rows, 0, 2 * buckets - 1),
             "query_rows": np.clip(buckets + rows, 0, 2 * buckets - 1),
@@ -65,13 +67,19 @@ class _Builder(Builder):
 
     def _attend(self, hidden: str, name: str) -> str:
         size = self._width // self._heads
-        parts = query, key, value = [f"{name}.attention.self.{part}_proj" for part in ("query", "key", "value")]
+        parts = query, key, value = [
+            f"{name}.attention.self.{part}_proj" for part in ("query", "key", "value")
+        ]
         by_head = self._node("Reshape", self._linear(hidden, *parts), np.array([-1, 3 * self._heads, size]))
-        self._nodes.append(helper.make_node("Split", [self._node("Transpose", by_head, perm=[1, 0, 2])], parts))
+        self._nodes.append(
+            helper.make_node("Split", [self._node("Transpose", by_head, perm=[1, 0, 2])], parts)
+        )
         scale = (3 * size) ** -0.5
         scores = self._node("FusedMatMul", query, key, transB=1, alpha=scale)
         scores = self._node("Add", scores, self._by_distance(query, key, "key_rows", scale))
-        backwards = self._node("Transpose", self._by_distance(key, query, "query_rows", scale), perm=[0, 2, 1])
+        backwards = self._node(
+            "Transpose", self._by_distance(key, query, "query_rows", scale), perm=[0, 2, 1]
+        )
         attention = self._node("Softmax", self._node("Add", scores, backwards))
         by_token = self._node("Transpose", self._node("MatMul", attention, value), perm=[1, 0, 2])
         return self._node("Reshape", by_token, np.array([-1, self._width]))
@@ -84,9 +92,15 @@ class _Builder(Builder):
         """
         table = self._distances @ self._stacked("weight", projection).T + self._stacked("bias", projection)
         table = table.reshape(len(table), self._heads, -1).transpose(1, 0, 2)
-        wide = self._node("FusedMatMul", tokens, self._node("Gather", table, rows, axis=1), transB=1, alpha=scale)
-        flat = self._node("Slice", self._node("Reshape", wide, np.array([0, -1])), "start", "end", np.array([1]))
-        return self._node("Slice", self._node("Reshape", flat, "shape"), np.array([0]), "length", np.array([2]))
+        wide = self._node(
+            "FusedMatMul", tokens, self._node("Gather", table, rows, axis=1), transB=1, alpha=scale
+        )
+        flat = self._node(
+            "Slice", self._node("Reshape", wide, np.array([0, -1])), "start", "end", np.array([1])
+        )
+        return self._node(
+            "Slice", self._node("Reshape", flat, "shape"), np.array([0]), "length", np.array([2])
+        )
 
     def _linear(self, hidden: str, *names: str) -> str:
         """A few channels and tokens dwarf the rest, and 8 bits would round the others away.

@@ -49,7 +49,9 @@ def shown_passages(selection: Selection, reasons: tuple[Reason, ...]) -> tuple[P
 def _doubted_words(text: str, spans: Indexes, doubts: Floats) -> tuple[int, int]:
     """The run of whole words around the most doubted token."""
     words = [word.span() for word in re.finditer(r"[$£€]?\w+(?:[.,'’-]\w+)*%?", text)] or [(0, len(text))]
-    scores = [doubts[(spans[:, 0] < end) & (spans[:, 1] > start)].max(initial=-np.inf) for start, end in words]
+    scores = [
+        doubts[(spans[:, 0] < end) & (spans[:, 1] > start)].max(initial=-np.inf) for start, end in words
+    ]
     first = last = int(np.argmax(scores))
     least = min(scores[first] - _MARGIN, 0)
     while first > 0 and scores[first - 1] > least:

@@ -54,7 +54,9 @@ class Bench:
 
     def _vectors(self, texts: Sequence[str]) -> Floats:
         encoder = load_multilingual_encoder(self._settings)
-        return self._kept((self._settings.encoder, texts), lambda: {"vectors": encoder.encode(texts)})["vectors"]
+        return self._kept((self._settings.encoder, texts), lambda: {"vectors": encoder.encode(texts)})[
+            "vectors"
+        ]
 
     def _kept(self, key: object, compute: Callable[[], Arrays]) -> Arrays:
         file = self._folder / f"{hashlib.sha256(ascii(key).encode()).hexdigest()[:32]}.safetensors"

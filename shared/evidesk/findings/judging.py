@@ -53,10 +53,14 @@ def judge_one(selection: Selection, inferences: Sequence[Inference | None], head
     if not any(each.isalnum() for each in selection.statement.text):
         return Finding("nothing_to_check", 0.0)
     if not selection.passages:
-        return Finding("not_found", 1.0, (Reason("meaning", 0, length, "There is no source to compare it with"),))
+        return Finding(
+            "not_found", 1.0, (Reason("meaning", 0, length, "There is no source to compare it with"),)
+        )
     whole, best = inferences or (None, None)
     if not whole or not best:
-        return _unread(selection, "The text is too long to read" if inferences else "The text is not in English", heads)
+        return _unread(
+            selection, "The text is too long to read" if inferences else "The text is not in English", heads
+        )
     signals = all_signals(selection, whole, best, heads)
     wrong, contradicted, no_claim = (
         float(expit(heads.of_signals(name, signals))) for name in ("wrong", "contradicted", "no_claim")
@@ -78,7 +82,9 @@ def judge_one(selection: Selection, inferences: Sequence[Inference | None], head
 def _unread(selection: Selection, why: str, heads: Heads) -> Finding:
     """Exact comparisons can flag a statement, but can't clear it."""
     risk = float(expit(heads.of_signals("wrong_unread", exact_signals(selection))))
-    note = Reason("unread", 0, len(selection.statement.text), f"{why}, so only figures, quotes and names were compared")
+    note = Reason(
+        "unread", 0, len(selection.statement.text), f"{why}, so only figures, quotes and names were compared"
+    )
     kind: FindingKind = "differs" if selection.reasons and risk >= FLAGGED_FROM else "unsure"
     return Finding(kind, risk, selection.reasons or (note,), shown_passages(selection, selection.reasons))
 

@@ -31,7 +31,12 @@ class Pile:
         self.exact = comparison.Pile(
             [
                 comparison.SourceSentence(
-                    each.text, source.id, source.title or "", each.speaker, each.columns, source.language or "en"
+                    each.text,
+                    source.id,
+                    source.title or "",
+                    each.speaker,
+                    each.columns,
+                    source.language or "en",
                 )
                 for source in self._sources
                 for each in source.sentences

@@ -55,8 +55,13 @@ def _own_text(passage: Passage, wanted: frozenset[str]) -> str:
         named = not passage.speaker or passage.text.startswith(passage.speaker)
         return passage.text if named else f"{passage.speaker} said: {passage.text}"
     cells = list(zip(passage.columns, passage.text.split("\t"), strict=False))
-    fits = [len(terms(header) & wanted) / (1 + len(terms(header))) + len(terms(cell) & wanted) for header, cell in cells]
-    likeliest = sorted(range(len(cells)), key=lambda at: (at >= _LABEL_CELLS, -fits[at], at != len(cells) - 1))
+    fits = [
+        len(terms(header) & wanted) / (1 + len(terms(header))) + len(terms(cell) & wanted)
+        for header, cell in cells
+    ]
+    likeliest = sorted(
+        range(len(cells)), key=lambda at: (at >= _LABEL_CELLS, -fits[at], at != len(cells) - 1)
+    )
     kept = [cells[at] for at in sorted(likeliest[:_MOST_CELLS])]
     return with_headers("\t".join(cell for _, cell in kept), [header for header, _ in kept]) + "."
 

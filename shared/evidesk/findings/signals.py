@@ -28,4 +28,7 @@ def all_signals(selection: Selection, whole: Inference, best: Inference, heads: 
     signals = exact_signals(selection) | {name: _SCALE * value for name, value in odds.items()}
     # The reader is poor at tables and sums, so the fit may trust it less there.
     doubt = np.tanh(signals["whole_wrong"])
-    return signals | {"wrong_in_row": doubt * signals["is_row"], "wrong_with_figure": doubt * signals["has_figure"]}
+    return signals | {
+        "wrong_in_row": doubt * signals["is_row"],
+        "wrong_with_figure": doubt * signals["has_figure"],
+    }

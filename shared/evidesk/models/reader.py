@@ -91,7 +91,9 @@ class _TorchDeberta:
         from evidesk.models.hardware import use_device
 
         self._device = use_device(settings)
-        whole = AutoModelForSequenceClassification.from_pretrained(files.weights_file.parent, dtype=torch.float32)
+        whole = AutoModelForSequenceClassification.from_pretrained(
+            files.weights_file.parent, dtype=torch.float32
+        )
         self._network = whole.deberta.to(self._device).eval()
 
     def states(self, ids: Sequence[int]) -> Floats:

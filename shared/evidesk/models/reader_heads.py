@@ -40,7 +40,9 @@ class Heads:
 def load_heads(path: Path = SHIPPED) -> Heads:
     with safe_open(path, "numpy") as file:
         names = file.keys()
-        return Heads({name: file.get_tensor(name) for name in names}, json.loads(file.metadata()["on_signals"]))
+        return Heads(
+            {name: file.get_tensor(name) for name in names}, json.loads(file.metadata()["on_signals"])
+        )
 
 
 def pair_states(inference: Inference) -> Floats:

@@ -50,10 +50,19 @@ def outcomes_of(
         findings = judge_with(selections, bench.read, heads)
         if second:
             findings = list(map(second, selections, findings))
-        own = [Outcome(draft.group, draft.statements[at], each) for at, each in zip(wanted, findings, strict=True)]
+        own = [
+            Outcome(draft.group, draft.statements[at], each)
+            for at, each in zip(wanted, findings, strict=True)
+        ]
         if whole:
             worst = max(own, key=lambda each: each.found.risk)
-            own = [Outcome(draft.group, GoldStatement(worst.gold.text, "wrong" if draft.wrong else "agrees"), worst.found)]
+            own = [
+                Outcome(
+                    draft.group,
+                    GoldStatement(worst.gold.text, "wrong" if draft.wrong else "agrees"),
+                    worst.found,
+                )
+            ]
         yield from own
 
 
@@ -83,7 +92,10 @@ def summary(outcomes: Sequence[Outcome]) -> list[str]:
             by_kind[each.gold.kind].append(each.found.finding in _FLAGS)
         if any(by_kind):
             lines += ["", f"{title}, by kind:"]
-            lines += [f"  {kind or 'other'}: {sum(flags)} of {len(flags)}" for kind, flags in sorted(by_kind.items())]
+            lines += [
+                f"  {kind or 'other'}: {sum(flags)} of {len(flags)}"
+                for kind, flags in sorted(by_kind.items())
+            ]
     return lines
 
 

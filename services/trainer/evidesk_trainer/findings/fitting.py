@@ -54,12 +54,19 @@ def fit_states(examples: Sequence[Example]) -> Arrays:
         kept = [at for at, each in enumerate(examples) if label(each) is not None]
         rows = [pair_states(examples[at].best if name == "no_claim" else examples[at].whole) for at in kept]
         labels = np.array([label(examples[at]) for at in kept])
-        heads[name] = _standardised_fit(np.array(rows), labels, weights[kept], _C_STATES * (5 if name == "no_claim" else 1))
+        heads[name] = _standardised_fit(
+            np.array(rows), labels, weights[kept], _C_STATES * (5 if name == "no_claim" else 1)
+        )
     return heads
 
 
-def fit_signals(examples: Sequence[Example], states: Arrays, without: Sequence[Arrays]) -> tuple[Heads, list[Heads]]:
-    signals = [all_signals(each.selection, each.whole, each.best, Heads(without[fold_of(each)], {})) for each in examples]
+def fit_signals(
+    examples: Sequence[Example], states: Arrays, without: Sequence[Arrays]
+) -> tuple[Heads, list[Heads]]:
+    signals = [
+        all_signals(each.selection, each.whole, each.best, Heads(without[fold_of(each)], {}))
+        for each in examples
+    ]
     exact = [exact_signals(each.selection) for each in examples]
 
     def models(left_out: int | None) -> dict[str, dict[str, float]]:
@@ -71,7 +78,9 @@ def fit_signals(examples: Sequence[Example], states: Arrays, without: Sequence[A
     return Heads(states, models(None)), [Heads(each, models(fold)) for fold, each in enumerate(without)]
 
 
-def _fit_named(examples: Sequence[Example], signals: Sequence[dict[str, float]], name: str) -> dict[str, float]:
+def _fit_named(
+    examples: Sequence[Example], signals: Sequence[dict[str, float]], name: str
+) -> dict[str, float]:
     """Each corpus has an intercept of its own, so its share of errors teaches nothing. The stories' ships."""
     kept = [at for at, each in enumerate(examples) if _LABELS[name](each) is not None]
     own, names = [examples[at] for at in kept], sorted(signals[0])
@@ -95,7 +104,11 @@ def _fit_words(examples: Sequence[Example]) -> Floats:
             wrong = np.zeros(len(spans), bool)
             for start, end in each.gold.spans:
                 wrong |= (spans[:, 0] < end) & (spans[:, 1] > start)
-            kept = [at for side in (wrong, ~wrong) for at in random.permutation(np.flatnonzero(side))[:_RIGHT_WORDS_KEPT]]
+            kept = [
+                at
+                for side in (wrong, ~wrong)
+                for at in random.permutation(np.flatnonzero(side))[:_RIGHT_WORDS_KEPT]
+            ]
             rows.append(token_states(each.whole)[kept])
             labels.append(wrong[kept])
     return _standardised_fit(np.concatenate(rows), np.concatenate(labels), None, _C_WORDS)
@@ -112,7 +125,10 @@ def _standardised_fit(rows: Floats, labels: NDArray[np.bool_], weights: Floats |
 def _weights(examples: Sequence[Example], stories_share: float) -> Floats:
     counts = Counter(each.corpus == STORIES for each in examples)
     shares = {True: stories_share, False: 1 - stories_share}
-    return np.array([shares[own] * len(examples) / counts[own] for own in (e.corpus == STORIES for e in examples)], np.float32)
+    return np.array(
+        [shares[own] * len(examples) / counts[own] for own in (e.corpus == STORIES for e in examples)],
+        np.float32,
+    )
 
 
 def findings_out_of_fold(examples: Sequence[Example], without: Sequence[Heads]) -> list[Finding]:
