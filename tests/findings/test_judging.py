@@ -24,7 +24,7 @@ HEADS = Heads(
         "wrong": {"bias": 0, "whole_worst_word": 2},
         "contradicted": {"bias": -1},
         "no_claim": {"bias": -9},
-        "wrong_unread": {"bias": -3, "exact_difference": 6},
+        "wrong_unread": {"bias": -3, "any_differs": 6},
     },
 )
 FERRY = "The ferry that was built in the spring has carried cattle"
@@ -47,6 +47,10 @@ def selection(text, passage, source_id=1, **statement):
     return Selection(Statement(text, **statement), (Passage(source_id, "Log", 0, passage),), signals=signals)
 
 
+def differing(selection):
+    return replace(selection, reasons=(DIFFERENCE,), signals=selection.signals | {"any_differs": 1.0})
+
+
 def finding(selection):
     return judge_with([selection], read, HEADS)[0]
 
@@ -60,7 +64,7 @@ def test_a_flag_marks_the_words_that_the_reader_doubts():
 
 
 def test_an_exact_difference_is_never_called_agrees():
-    found = finding(replace(selection(FERRY, FERRY), reasons=(DIFFERENCE,)))
+    found = finding(differing(selection(FERRY, FERRY)))
     assert (found.finding, found.reasons) == ("unsure", (DIFFERENCE,))
 
 
@@ -77,7 +81,7 @@ def test_an_exact_difference_is_never_called_agrees():
 def test_what_the_reader_cannot_read_is_unsure_unless_an_exact_comparison_fails(unread):
     found = finding(unread)
     assert (found.finding, found.reasons[0].kind) == ("unsure", "unread")
-    assert finding(replace(unread, reasons=(DIFFERENCE,))).finding == "differs"
+    assert finding(differing(unread)).finding == "differs"
 
 
 def test_a_draft_in_another_language_needs_no_download():

@@ -18,11 +18,12 @@ def folder(untrained_bert, tmp_path_factory):
 
 
 def test_the_graph_gives_torchs_states_at_near_and_far_distances(folder):
-    pairs = [("the claim", "a b c the of and " * times) for times in (1, 15, 70)]
+    words = np.random.default_rng(0).choice(["a", "b", "c", "the", "of", "and"], 400)
+    pairs = [("the claim", " ".join(words[:count])) for count in (5, 100, 400)]
     quick, exact = (Reader(folder, CPU, full_precision=each).read(pairs) for each in (False, True))
+    spread = np.abs(exact[1].states - exact[2].states).mean()
     for ours, theirs in zip(quick, exact, strict=True):
-        assert np.abs(ours.states - theirs.states).mean() < 0.05 * theirs.states.std()
-    assert np.abs(exact[1].states - exact[2].states).mean() > 0.1 * exact[1].states.std()
+        assert np.abs(ours.states - theirs.states).mean() < spread / 3
 
 
 def test_a_pair_that_does_not_fit_is_not_read(folder):

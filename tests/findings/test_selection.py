@@ -77,4 +77,4 @@ def test_the_key_changes_only_with_what_can_affect_the_finding():
 
 def test_an_empty_pile_and_a_statement_without_words_select_without_error():
     assert selected("The ferry sank.", source(1, [])).passages == ()
-    assert len(selected("***", source(1, REPORT)).passages) == 1
+    assert selected("***", source(1, REPORT)).signals["length"] == 0

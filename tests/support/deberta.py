@@ -15,7 +15,7 @@ def save_tiny_deberta(bert, folder):
         num_attention_heads=2,
         num_hidden_layers=12,
         num_labels=3,
-        initializer_range=0.1,
+        initializer_range=0.15,
         relative_attention=True,
         position_buckets=256,
         position_biased_input=False,

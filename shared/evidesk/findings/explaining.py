@@ -20,7 +20,7 @@ _LINES = {
 
 
 def meaning_reason(selection: Selection, finding: FindingKind, spans: Indexes, doubts: Floats) -> Reason:
-    """`doubts` has the log odds that each token is wrong. Of several facts, the line names the one that fails."""
+    """`doubts` has the log odds that each token is wrong. The line names the fact that fails."""
     statement = selection.statement
     start, end = _doubted_words(statement.text, spans, doubts)
     facts = comparison.split_facts(comparison.Statement(statement.text, language=statement.language))

@@ -1,6 +1,7 @@
 """Runs labelled drafts through selection and the reader, for fitting and measuring."""
 
 import hashlib
+import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -61,7 +62,7 @@ class Bench:
     def _kept(self, key: object, compute: Callable[[], Arrays]) -> Arrays:
         file = self._folder / f"{hashlib.sha256(ascii(key).encode()).hexdigest()[:32]}.safetensors"
         if not file.exists():
-            partial = file.with_suffix(".part")
+            partial = file.with_suffix(f".{os.getpid()}")
             partial.write_bytes(pack(compute()))
             partial.replace(file)
         return unpack(file.read_bytes())

@@ -7,11 +7,12 @@ from functools import cache
 
 from scipy.special import expit
 
+from evidesk.comparison import LONGEST_STATEMENT
 from evidesk.encoder.language import is_english
 from evidesk.findings.explaining import meaning_reason, shown_passages
 from evidesk.findings.premise import pairs_of
 from evidesk.findings.records import Finding, FindingKind, Mark, Reason, Selection
-from evidesk.findings.signals import all_signals, exact_signals
+from evidesk.findings.signals import all_signals
 from evidesk.models.reader import ENGLISH, Inference, Pair, load_reader
 from evidesk.models.reader_heads import SHIPPED, Heads, load_heads, token_states
 from evidesk.settings import Settings
@@ -57,36 +58,39 @@ def judge_one(selection: Selection, inferences: Sequence[Inference | None], head
             "not_found", 1.0, (Reason("meaning", 0, length, "There is no source to compare it with"),)
         )
     whole, best = inferences or (None, None)
-    if not whole or not best:
+    if not best or length > LONGEST_STATEMENT:
         return _unread(
             selection, "The text is too long to read" if inferences else "The text is not in English", heads
         )
+    whole = whole or best
     signals = all_signals(selection, whole, best, heads)
     wrong, contradicted, no_claim = (
         float(expit(heads.of_signals(name, signals))) for name in ("wrong", "contradicted", "no_claim")
     )
-    risk, reasons = wrong * (1 - no_claim), selection.reasons
-    kind: FindingKind = "unsure"
-    if no_claim >= _NO_CLAIM_FROM and not reasons:
+    risk, differs = wrong * (1 - no_claim), _has_difference(selection)
+    if no_claim >= _NO_CLAIM_FROM and not differs:
         return Finding("nothing_to_check", risk)
-    if risk >= FLAGGED_FROM:
-        kind = "differs" if contradicted >= 0.5 else "not_found"
-    elif wrong < AGREES_BELOW and not reasons:
-        kind = "agrees"
-    if kind != "agrees" and not reasons:
-        doubts = heads.of_states("wrong_word", token_states(whole))
-        reasons = (meaning_reason(selection, kind, whole.spans, doubts),)
+    if wrong < AGREES_BELOW and not differs:
+        return Finding("agrees", risk, (), shown_passages(selection, ()))
+    kind: FindingKind = "unsure" if risk < FLAGGED_FROM else "differs" if contradicted >= 0.5 else "not_found"
+    doubts = heads.of_states("wrong_word", token_states(whole))
+    reasons = selection.reasons or (meaning_reason(selection, kind, whole.spans, doubts),)
     return Finding(kind, risk, reasons, shown_passages(selection, reasons))
 
 
 def _unread(selection: Selection, why: str, heads: Heads) -> Finding:
     """Exact comparisons can flag a statement, but can't clear it."""
-    risk = float(expit(heads.of_signals("wrong_unread", exact_signals(selection))))
+    risk = float(expit(heads.of_signals("wrong_unread", selection.signals)))
     note = Reason(
         "unread", 0, len(selection.statement.text), f"{why}, so only figures, quotes and names were compared"
     )
-    kind: FindingKind = "differs" if selection.reasons and risk >= FLAGGED_FROM else "unsure"
+    kind: FindingKind = "differs" if _has_difference(selection) and risk >= FLAGGED_FROM else "unsure"
     return Finding(kind, risk, selection.reasons or (note,), shown_passages(selection, selection.reasons))
+
+
+def _has_difference(selection: Selection) -> bool:
+    """Whether an exact comparison found something else in a source, and didn't merely miss something."""
+    return bool(selection.signals.get("any_differs"))
 
 
 def _with_other_sources(selection: Selection, cited: Finding, other: Finding) -> Finding:

@@ -54,7 +54,7 @@ class Pile:
         return self._parts[ids]
 
     def holding(self, wanted: Sequence[str]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """For each term and place: whether its text has the term, and whether its title, speaker or headers do."""
+        """By term and place: whether the text has the term, and whether the title, speaker or headers do."""
         own, labels = np.zeros((2, len(wanted), len(self.places)), bool)
         for row, term in enumerate(wanted):
             own[row, self._own.get(term, [])] = True

@@ -10,11 +10,6 @@ from evidesk.models.reader_heads import Heads, pair_states, published_odds, toke
 _SCALE = 1 / 3
 
 
-def exact_signals(selection: Selection) -> dict[str, float]:
-    """What needs no reader. `exact_difference` lets a rare kind share the weight of the common ones."""
-    return {**selection.signals, "exact_difference": float(bool(selection.reasons))}
-
-
 def all_signals(selection: Selection, whole: Inference, best: Inference, heads: Heads) -> dict[str, float]:
     """`whole` and `best` are the readings of `premise.pairs_of`."""
     odds = {}
@@ -25,7 +20,7 @@ def all_signals(selection: Selection, whole: Inference, best: Inference, heads: 
         odds[f"{name}_worst_word"] = float(heads.of_states("wrong_word", token_states(inference)).max())
     odds["either_wrong"] = min(odds["whole_wrong"], odds["best_wrong"])
     odds["no_claim"] = float(heads.of_states("no_claim", pair_states(best)))
-    signals = exact_signals(selection) | {name: _SCALE * value for name, value in odds.items()}
+    signals = dict(selection.signals) | {name: _SCALE * value for name, value in odds.items()}
     # The reader is poor at tables and sums, so the fit may trust it less there.
     doubt = np.tanh(signals["whole_wrong"])
     return signals | {

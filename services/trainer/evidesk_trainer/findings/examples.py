@@ -63,5 +63,5 @@ def examples_of(corpus: str, drafts: Iterable[GoldDraft], bench: Bench) -> Itera
         seen.update((draft.statements[at].text, sources) for at in new)
         for at, selection in zip(new, bench.selections(draft, new) if new else [], strict=True):
             whole, best = bench.read(pairs_of(selection)) if selection.passages else (None, None)
-            if whole and best:
-                yield Example(corpus, draft.group, draft.statements[at], selection, whole, best)
+            if best:
+                yield Example(corpus, draft.group, draft.statements[at], selection, whole or best, best)

@@ -9,14 +9,17 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from evidesk.arrays import Arrays, Floats
+from evidesk.comparison import AGREEMENTS, SIGNALS
 from evidesk.corpora.drafts import WRONG
 from evidesk.findings.judging import judge_one
 from evidesk.findings.records import Finding
-from evidesk.findings.signals import all_signals, exact_signals
+from evidesk.findings.signals import all_signals
 from evidesk.models.reader_heads import Heads, pair_states, published_odds, token_states
 from evidesk_trainer.findings.examples import STORIES, Example
 
@@ -27,6 +30,9 @@ _STORIES_SHARE_OF_HEADS, _STORIES_SHARE_OF_SIGNALS = 0.2, 0.5
 _WRONG_SHARE = 0.4
 _C_STATES, _C_WORDS, _C_SIGNALS = 0.001, 0.002, 0.5
 _RIGHT_WORDS_KEPT = 6
+
+# A rare signal could get the wrong sign by chance: a difference must never lower the risk.
+_SIGNS = {name: -1 if name in AGREEMENTS else 1 for name in SIGNALS}
 
 _Label = Callable[[Example], bool | None]
 _LABELS: dict[str, _Label] = {
@@ -67,7 +73,7 @@ def fit_signals(
         all_signals(each.selection, each.whole, each.best, Heads(without[fold_of(each)], {}))
         for each in examples
     ]
-    exact = [exact_signals(each.selection) for each in examples]
+    exact = [dict(each.selection.signals) for each in examples]
 
     def models(left_out: int | None) -> dict[str, dict[str, float]]:
         kept = [at for at, each in enumerate(examples) if fold_of(each) != left_out]
@@ -87,12 +93,26 @@ def _fit_named(
     labels, weights = np.array([*map(_LABELS[name], own)]), _weights(own, _STORIES_SHARE_OF_SIGNALS)
     corpora = sorted({each.corpus for each in own} - {STORIES}) if name != "no_claim" else []
     rows = [[*(signals[at][n] for n in names), *(examples[at].corpus == c for c in corpora)] for at in kept]
-    model = LogisticRegression(C=_C_SIGNALS, max_iter=500).fit(np.array(rows), labels, weights)
-    bias = model.intercept_[0]
+    signs = [_SIGNS.get(each, 0) if name == "wrong" else 0 for each in [*names, *corpora]]
+    *fitted, bias = _signed_fit(np.array(rows), labels, weights, signs)
     if name == "wrong":
         share = labels[[each.corpus == STORIES for each in own]].mean()
         bias += np.log(_WRONG_SHARE / (1 - _WRONG_SHARE) * (1 - share) / share)
-    return {n: round(float(w), 4) for n, w in zip(["bias", *names], [bias, *model.coef_[0]], strict=False)}
+    return {n: round(float(w), 4) for n, w in zip(["bias", *names], [bias, *fitted], strict=False)}
+
+
+def _signed_fit(rows: Floats, labels: NDArray[np.bool_], weights: Floats, signs: Sequence[int]) -> Floats:
+    """Logistic regression in which a weight keeps its sign, if it is given one. The bias comes last."""
+
+    def loss(fitted: Floats) -> tuple[float, Floats]:
+        odds = rows @ fitted[:-1] + fitted[-1]
+        errors = weights * (expit(odds) - labels)
+        total = weights @ (np.logaddexp(0, odds) - labels * odds)
+        total += fitted[:-1] @ fitted[:-1] / (2 * _C_SIGNALS)
+        return float(total), np.append(errors @ rows + fitted[:-1] / _C_SIGNALS, errors.sum())
+
+    bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in [*signs, 0]]
+    return np.asarray(minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x)
 
 
 def _fit_words(examples: Sequence[Example]) -> Floats:
@@ -141,12 +161,9 @@ def out_of_fold(examples: Sequence[Example], without: Sequence[Heads]) -> Iterat
     for corpus in dict.fromkeys(each.corpus for each in examples):
         own = [(e, found) for e, found in judged if e.corpus == corpus and e.gold.truth != "nothing_to_check"]
         wrong = np.array([each.gold.truth in WRONG for each, _ in own])
-        kinds = np.array([found.finding for _, found in own])
-        flagged = np.isin(kinds, ["differs", "not_found"])
-        yield (
-            f"{corpus}, {(~wrong).sum()} right and {wrong.sum()} wrong: "
-            f"AUC {roc_auc_score(wrong, [found.risk for _, found in own]):.3f}, "
-            f"untuned {roc_auc_score(wrong, [-published_odds(each.whole)[0] for each, _ in own]):.3f}; "
-            f"errors flagged {flagged[wrong].mean():.0%}, called agrees {(kinds[wrong] == 'agrees').mean():.0%}; "
-            f"right ones flagged {flagged[~wrong].mean():.0%}, called agrees {(kinds[~wrong] == 'agrees').mean():.0%}"
-        )
+        risks, kinds = [found.risk for _, found in own], np.array([found.finding for _, found in own])
+        untuned = [-published_odds(each.whole)[0] for each, _ in own]
+        yield f"{corpus}: AUC {roc_auc_score(wrong, risks):.3f}, untuned {roc_auc_score(wrong, untuned):.3f}"
+        for label, side in (("wrong", kinds[wrong]), ("right", kinds[~wrong])):
+            flagged, agreed = np.isin(side, ["differs", "not_found"]).mean(), (side == "agrees").mean()
+            yield f"  of {len(side)} {label}: {flagged:.0%} flagged, {agreed:.0%} called agrees"
