@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -42,11 +42,13 @@ def say(text: str) -> None:
 
 
 @contextmanager
-def running_system(*, postgres: bool = True, redis: bool = True) -> Iterator[Rig]:
-    """With default settings, except that GloVe is used only if EVIDESK_GLOVE names it."""
+def running_system(*, postgres: bool = True, redis: bool = True, **settings: object) -> Iterator[Rig]:
+    """With default settings, but no stances unless asked, and GloVe only if EVIDESK_GLOVE names it."""
     servers = f"{'PostgreSQL' if postgres else 'SQLite'} and {'Redis' if redis else 'the file transport'}"
     say(f"Starting evidesk up on {servers}. {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}.")
-    with Rig(postgres=postgres, redis=redis, glove=os.environ.get("EVIDESK_GLOVE") or "none") as rig:
+    with Rig(
+        postgres=postgres, redis=redis, glove=os.environ.get("EVIDESK_GLOVE") or "none", **settings
+    ) as rig:
         say("Started.")
         try:
             yield rig
@@ -60,8 +62,9 @@ def running_system(*, postgres: bool = True, redis: bool = True) -> Iterator[Rig
 class Monitor:
     """Prints each process's memory and CPU at intervals, with what it started, and how far work lags."""
 
-    def __init__(self, rig: Rig, every: float) -> None:
-        self._rig, self._every = rig, every
+    def __init__(self, rig: Rig, every: float, labels: Callable[[], int]) -> None:
+        """`labels` counts those acknowledged so far."""
+        self._rig, self._every, self._labels = rig, every, labels
         servers = {"postgres": rig.postgres, "redis": rig.redis}
         self._others = {name: psutil.Process(each.process.pid) for name, each in servers.items() if each}
         self._others["generator"] = psutil.Process()
@@ -78,20 +81,25 @@ class Monitor:
 
     def _watch(self) -> None:
         print("Each process: MB (proportional set size) / percent of one core since the line before.")
-        print("    s", *(f"{name:>11}" for name in self._names), " behind unregistered", flush=True)
+        print("    s", *(f"{name:>11}" for name in self._names), " behind unregistered ms/label", flush=True)
         started = last = time.monotonic()
-        before = self._sample()
+        before, first_label = self._sample(), self._labels()
+        labelled, total = first_label, dict.fromkeys(self._names, 0.0)
         while True:
             ended = self._done.wait(self._every)
             now, after, backlog = time.monotonic(), self._sample(), read_backlog(self._rig.database)
+            used = {name: max(0, cpu - before[name][1]) for name, (_, cpu) in after.items()}
+            total = {name: total[name] + used[name] for name in total}
+            earlier, labelled = labelled, self._labels()
             if now - last > 2:
-                cells = [
-                    f"{megabytes:7.0f}/{100 * max(0, cpu - before[name][1]) / (now - last):<3.0f}"
-                    for name, (megabytes, cpu) in after.items()
-                ]
+                cells = [f"{after[name][0]:7.0f}/{100 * used[name] / (now - last):<3.0f}" for name in used]
                 lag = f"{backlog.models_behind:7} {backlog.registrations_owed:12}"
-                print(f"{now - started:5.0f}", *cells, lag, flush=True)
+                cost = sum(_per_label(used, labelled - earlier).values())
+                print(f"{now - started:5.0f}", *cells, lag, f"{cost:8.1f}", flush=True)
             if ended:
+                costs = _per_label(total, labelled - first_label)
+                each = ", ".join(f"{name} {cost:.1f}" for name, cost in costs.items() if cost >= 0.05)
+                print(f"CPU a label, with all other work shared out: {sum(costs.values()):.1f} ms ({each})")
                 return
             before, last = after, now
 
@@ -99,6 +107,11 @@ class Monitor:
         """A slow queue's worker runs only while it has work."""
         running = {name: self._others.get(name) or self._rig.stack.child(name) for name in self._names}
         return {name: _usage(each, name != "generator") if each else (0, 0) for name, each in running.items()}
+
+
+def _per_label(seconds: dict[str, float], labels: int) -> dict[str, float]:
+    """Each service's milliseconds. The load generator is no service."""
+    return {name: 1000 * used / max(1, labels) for name, used in seconds.items() if name != "generator"}
 
 
 def _usage(parent: psutil.Process, with_children: bool) -> tuple[float, float]:

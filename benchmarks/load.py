@@ -6,25 +6,29 @@ slow-work  a steady load, while one checker trains a BiLSTM and another adds a 5
 """
 
 import argparse
+import itertools
 import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from copies import analyse, copied_topic
 from harness import Monitor, Rig, add_server_options, arguments, gold_topics, running_system, say
 from sqlalchemy import func, select
 
 from evidesk.catalog import DEFAULT_MODEL, MODELS
+from evidesk.client import Client
 from evidesk.corpora import GoldTopic
 from evidesk.storage.tables import ModelVersion
-from evidesk_simulator.load.crowd import Crowd
+from evidesk_simulator.load.crowd import Crowd, Stage
 from evidesk_simulator.load.plan import Plan
 from evidesk_simulator.load.report import Report
 from evidesk_simulator.load.tally import Timing
 from evidesk_simulator.printing import audit_lines, load_table
-from evidesk_simulator.staging import StagedTopic, stage_topic, synthetic_checker
+from evidesk_simulator.staging import StagedTopic, patiently, stage_topic, synthetic_checker
 from tests.support.stack import eventually
 
 P95_TARGETS = {Timing.LABEL: 100, Timing.SUGGESTIONS: 300, Timing.FRESH_MODEL: 3000}
@@ -45,8 +49,28 @@ def missed_targets(report: Report) -> list[str]:
     return missed
 
 
+def encoding_once(rig: Rig, most_documents: int | None) -> Stage:
+    """Each gold topic is encoded once, with its first stances. Every team gets a copy of that."""
+    encoded: dict[str, StagedTopic] = {}
+
+    def stage(admin: Client, gold: GoldTopic, model: str | None, count: int) -> StagedTopic:
+        if gold.id not in encoded:
+            encoded[gold.id] = stage_topic(admin, gold, model, min(count, most_documents or count))
+            for document in encoded[gold.id].documents:
+                patiently(admin.wait_for_suggestions, document.id)
+            rig.settle()
+        originals = encoded[gold.id].documents
+        again = (replace(each, is_copy=True) for each in itertools.cycle(originals))
+        return copied_topic(rig, encoded[gold.id], itertools.islice(itertools.chain(originals, again), count))
+
+    return stage
+
+
 def measure(rig: Rig, crowd: Crowd, seconds: float, checkers: int) -> list[str]:
-    with Monitor(rig, every=min(60, seconds / 2)):
+    def labels_so_far() -> int:
+        return sum(len(own) for checker in crowd.checkers for own in list(checker.ledger.labels.values()))
+
+    with Monitor(rig, min(60, seconds / 2), labels_so_far):
         report = crowd.work(seconds, checkers)
     missed = missed_targets(report)
     print(f"\n{load_table(report)}")
@@ -151,6 +175,10 @@ def parse() -> argparse.Namespace:
         "--duration", type=float, help=f"seconds, of each step for a ramp; default: {SECONDS}"
     )
     parser.add_argument("--finish-every", type=float, default=120, help="seconds")
+    parser.add_argument("--reading-time", type=float, default=5, help="mean seconds between actions")
+    parser.add_argument("--sifters", type=float, default=0.1, help="the share of checkers who sift")
+    parser.add_argument("--encode", type=int, help="encode this many documents of a topic, and repeat them")
+    parser.add_argument("--no-stances", action="store_true")
     parser.add_argument("--step", type=int, default=50, help="the checkers that each step of a ramp adds")
     parser.add_argument("--steps", type=int, default=7, help="the most steps of a ramp")
     parser.add_argument("--model", choices=MODELS, default=DEFAULT_MODEL)
@@ -167,13 +195,19 @@ def main() -> bool:
     steps = [
         options.checkers + options.step * n for n in range(options.steps if options.mode == "ramp" else 1)
     ]
-    plan = Plan(steps[-1], seconds * len(steps), finish_every=options.finish_every)
+    plan = Plan(
+        steps[-1], seconds * len(steps), options.reading_time, options.finish_every, sifters=options.sifters
+    )
     topics = gold_topics(options)
-    with running_system(postgres=not options.sqlite, redis=not options.no_redis) as rig:
+    with running_system(
+        postgres=not options.sqlite, redis=not options.no_redis, stances=not options.no_stances
+    ) as rig:
         if options.base:
             serve_base(rig, options.model, options.base)
         started = time.monotonic()
-        with Crowd(rig.admin, topics, options.model, plan) as crowd:
+        stage = encoding_once(rig, options.encode)
+        with Crowd(rig.admin, topics, options.model, plan, stage=stage) as crowd:
+            analyse(rig)
             rig.settle()
             sizes = [len(document.gold.sentences) for topic in crowd.topics for document in topic.documents]
             say(

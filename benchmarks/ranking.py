@@ -6,47 +6,21 @@ written straight into SQL. The predictor loads and scores each copy as a documen
 
 import itertools
 
+from copies import analyse, copied_topic
 from harness import Rig, arguments, gold_topics, running_system, say
-from sqlalchemy import insert, literal, select, text
-from sqlalchemy.orm import Session
 
-from evidesk.storage.tables import Base, Document, Encoding, Sentence, Source, SourceText, Topic, Vectors
-from evidesk_simulator.staging import StagedDocument, StagedTopic, stage_topic
-
-
-def copy_rows(session: Session, table: type[Base], key: str, old: int, new: int) -> None:
-    columns = [column for column in table.__table__.columns if column.name != key]
-    rows = select(literal(new), *columns).where(table.__table__.c[key] == old)
-    session.execute(insert(table).from_select([key, *(column.name for column in columns)], rows))
+from evidesk_simulator.staging import StagedTopic, stage_topic
 
 
 def large_topic(rig: Rig, small: StagedTopic, sentences: int) -> StagedTopic:
-    topic = rig.admin.create_topic(small.claim)
-    copies = []
-    with rig.database.write() as session:
-        for document in itertools.cycle(small.documents):
-            count = len(document.gold.sentences)
-            source = Source(
-                story_id=session.get_one(Topic, topic.id).story_id,
-                origin="pasted",
-                status="ready",
-                form="sentences",
-                title=document.gold.title,
-                sentence_count=count,
-            )
-            copy = Document(topic_id=topic.id, source=source)
-            session.add(copy)
-            session.flush()
-            for table in SourceText, Sentence, Vectors:
-                copy_rows(
-                    session, table, "source_id", session.get_one(Document, document.id).source_id, source.id
-                )
-            copy_rows(session, Encoding, "document_id", document.id, copy.id)
-            copies.append(StagedDocument(copy.id, document.gold, is_copy=True))
-            if (sentences := sentences - count) <= 0:
-                break
-        session.execute(text("ANALYZE"))
-    return StagedTopic(topic.id, topic.claim, topic.model, copies)
+    documents = []
+    for document in itertools.cycle(small.documents):
+        documents.append(document)
+        if (sentences := sentences - len(document.gold.sentences)) <= 0:
+            break
+    topic = copied_topic(rig, small, documents)
+    analyse(rig)
+    return topic
 
 
 def ranked_in(rig: Rig, topic: StagedTopic, route: str) -> float:

@@ -59,6 +59,12 @@ def simulate(
     mistakes: Annotated[
         float | None, _load_option("The share of labels that are wrong.", min=0, max=1)
     ] = None,
+    team_size: Annotated[
+        int | None, _load_option("How many checkers share a topic.", min=1, show_default="5")
+    ] = None,
+    sifters: Annotated[
+        float | None, _load_option("The share of checkers who sift.", min=0, max=1, show_default="0.1")
+    ] = None,
     out: Annotated[Path | None, _load_option("Write the report here as JSON.", metavar="FILE")] = None,
 ) -> None:
     """Replay gold labels as synthetic checkers, made with an admin's EVIDESK_TOKEN."""
@@ -70,6 +76,8 @@ def simulate(
         "finish_every": finish_every,
         "add_every": add_every,
         "mistakes": mistakes,
+        "team_size": team_size,
+        "sifters": sifters,
     }
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     if checkers is None and (given or out):

@@ -63,7 +63,7 @@ def load_table(report: Report) -> str:
     plan, accuracy = report.plan, report.accuracy
     heading = (
         f"{plan.checkers} checkers on {report.model} for {plan.duration:.0f} s: "
-        f"{report.actions_per_second:.1f} actions a second."
+        f"{report.actions_per_second:.1f} actions and {report.events_per_second:.1f} events a second."
     )
     rows = [f"{'Milliseconds':30}{'Count':>10}{'p50':>10}{'p95':>10}{'p99':>10}{'Max':>10}", "-" * _WIDTH]
     rows += [
@@ -78,7 +78,7 @@ def load_table(report: Report) -> str:
         f"Accuracy on opening {accuracy['documents']} documents: precision {accuracy['precision']:.2f}, "
         f"recall {accuracy['recall']:.2f}, F1 {accuracy['f1']:.2f}",
     ]
-    return "\n".join([heading, "", *rows, "", wrapped(notes)])
+    return "\n".join([wrapped([heading]), "", *rows, "", wrapped(notes)])
 
 
 def audit_lines(audit: Audit) -> str:

@@ -92,6 +92,13 @@ class Connection:
             time.sleep(pause)
             retried = True
 
+    def changes(self) -> Iterator[Any]:
+        """Follows the event stream, and gives each change. It ends when the stream does."""
+        with suppress(httpx.TransportError), self._http.stream("GET", f"{PREFIX}/events") as stream:
+            for line in stream.iter_lines():
+                if line.startswith("data: ") and (change := json.loads(line.removeprefix("data: "))):
+                    yield change
+
     def json(self, response: httpx.Response) -> Any:
         try:
             return response.json() if response.content else None

@@ -1,8 +1,9 @@
 """Sets many checkers up, lets them work, and checks their ledgers."""
 
+import math
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from typing import Self
@@ -11,10 +12,13 @@ from evidesk.client import Client
 from evidesk.corpora.gold import GoldTopic
 from evidesk_simulator.load.checker import Checker
 from evidesk_simulator.load.plan import Plan
+from evidesk_simulator.load.reader import Reader
 from evidesk_simulator.load.report import Audit, Report, summarise
+from evidesk_simulator.load.sifter import Sifter
 from evidesk_simulator.load.tally import Tally
 from evidesk_simulator.staging import (
     Progress,
+    StagedTopic,
     patiently,
     quietly,
     stage_topic,
@@ -22,9 +26,11 @@ from evidesk_simulator.staging import (
     synthetic_names,
 )
 
+Stage = Callable[[Client, GoldTopic, str | None, int], StagedTopic]
+
 
 class Crowd:
-    """Checkers share topics as teams, so a topic is encoded once. Each has their own labels and model."""
+    """Each team has a topic of its own, which `stage` puts on the gateway. The gold topics take turns."""
 
     def __init__(
         self,
@@ -33,21 +39,25 @@ class Crowd:
         model: str | None,
         plan: Plan,
         progress: Progress = quietly,
+        stage: Stage = stage_topic,
     ) -> None:
         self.plan = plan
         self._admin = admin
         self._progress = progress
         self._stop = threading.Event()
+        teams = max(math.ceil(plan.checkers / plan.team_size), min(len(topics), plan.checkers))
         self.topics = [
-            stage_topic(admin, gold, model, plan.documents_per_checker) for gold in topics[: plan.checkers]
+            stage(admin, topics[team % len(topics)], model, plan.documents_per_checker)
+            for team in range(teams)
         ]
         self.checkers: list[Checker] = []
         with ExitStack() as resources:
             enrol = resources.enter_context(synthetic_accounts(admin))
             for number, name in enumerate(synthetic_names(plan.checkers)):
-                topic = self.topics[number % len(self.topics)]
-                self.checkers.append(Checker(admin.url, enrol(topic, name), name, number, topic, plan))
-                resources.callback(self.checkers[-1].client.close)
+                topic = self.topics[number * teams // plan.checkers]
+                kind = Sifter if plan.sifts(number) else Reader
+                self.checkers.append(kind(admin.url, enrol(topic, name), name, number, topic, plan))
+                resources.callback(self.checkers[-1].close)
                 progress("Making accounts", number + 1, plan.checkers)
             self._wait_for_encoding()
             self._resources = resources.pop_all()

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 from evidesk.client import Client, DocumentSummary
 
@@ -27,9 +28,13 @@ class Ledger:
     def _revisions(self) -> int:
         return sum(map(len, self.labels.values())) + len(self.finished)
 
-    def label(self, client: Client, document_id: int, index: int, evidence: bool) -> None:
+    def label(self, client: Client, document_id: int, index: int, evidence: bool, **query: object) -> Any:
+        """Gives the gateway's answer."""
+        path = f"/documents/{document_id}/labels/{index}"
         with self._in_doubt():
-            self.labels[document_id][index] = evidence, client.label(document_id, index, evidence=evidence)
+            answer = client.request("PUT", path, body={"evidence": evidence}, query=query)
+        self.labels[document_id][index] = evidence, answer["revision"]
+        return answer
 
     def finish(self, client: Client, document_id: int) -> int:
         with self._in_doubt():

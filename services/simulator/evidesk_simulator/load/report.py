@@ -48,6 +48,7 @@ class Report:
     model: str
     topic_ids: list[int]
     actions_per_second: float
+    events_per_second: float
     latency_ms: dict[str, Latency]
     errors: dict[str, int]
     """By cause. A request that was retried counts once for each try that failed."""
@@ -67,6 +68,7 @@ def summarise(plan: Plan, topics: Sequence[StagedTopic], tallies: Sequence[Tally
         topics[0].model,
         [topic.id for topic in topics],
         sum(tally.actions for tally in tallies) / seconds,
+        sum(tally.events for tally in tallies) / seconds,
         {str(timing): Latency.of(values) for timing, values in times.items() if values},
         dict(sum((tally.errors for tally in tallies), Counter[str]()).most_common()),
         sum(tally.stale for tally in tallies) / labels,

@@ -1,4 +1,4 @@
-"""What one checker measures. Each has their own, so nothing is locked."""
+"""What one checker measures. Each has their own, and only adds to it, so nothing is locked."""
 
 import time
 from collections import Counter, defaultdict
@@ -13,6 +13,7 @@ from evidesk.corpora.metrics import Confusion
 class Timing(StrEnum):
     LABEL = "label"
     SUGGESTIONS = "suggestions"
+    RANKING = "queue or sifting"
     OPEN = "open a document"
     FINISH = "finish"
     ADD = "add a document"
@@ -26,6 +27,7 @@ class Tally:
     seconds: defaultdict[Timing, list[float]] = field(default_factory=lambda: defaultdict(list))
     errors: Counter[str] = field(default_factory=Counter)
     actions: int = 0
+    events: int = 0
     stale: int = 0
     learnt_in_time: int = 0
     assessed: list[Confusion] = field(default_factory=list)
