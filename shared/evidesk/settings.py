@@ -35,7 +35,7 @@ class Settings(BaseSettings):
     glove: str | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: int | None = Field(default=None, ge=1)
-    predictor_cache_mb: int = Field(default=1024, ge=1)
+    predictor_cache_mb: int = Field(default=1536, ge=1)
 
     fetch_allowed_hosts: Annotated[tuple[str, ...], NoDecode] = ()
     fetch_contact: str | None = Field(default=None, pattern=r"^[ -~]{1,200}$")

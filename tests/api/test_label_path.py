@@ -1,18 +1,28 @@
 """What one label costs: one request, no stored version, and no work that nobody waits for."""
 
+import random
 import socket
 import time
 from types import SimpleNamespace
 
 import httpx
+import numpy as np
 import pytest
+from sqlalchemy import Engine, event, select
 
+from evidesk.arrays import unpack
+from evidesk.catalog import DEFAULT_MODEL
 from evidesk.jobs.broker import Sender
 from evidesk.jobs.queue import Event, Kind, Priority, Queue
+from evidesk.learning.coverage import Keys, coverage_of
+from evidesk.learning.document_store import DocumentStore
 from evidesk.learning.revisions import PAUSE_SECONDS
+from evidesk.learning.training_set import TrainingSet, take_snapshot
 from evidesk.settings import Settings
+from evidesk.storage.tables import Member
 from evidesk_gateway.core.predictor import Predictor
 from tests.support.stack import eventually
+from tests.support.system import CLAIM, REPORT
 
 
 @pytest.fixture
@@ -43,6 +53,76 @@ def test_the_answer_to_a_label_is_what_the_next_request_would_give(system, check
     sifted = label(checker, document, 1, "sift", limit=2)["sift"]
     assert sifted == checker.read(f"/topics/{topic}/sift", limit=2)
     assert (len(sifted["items"]), sifted["judged"]) == (2, 1)
+
+
+@pytest.mark.slow
+def test_after_any_changes_the_served_scores_are_those_of_a_fit_from_scratch(system, checker, topic):
+    """Also those of the stored version, whose number they must have been served under."""
+    documents = [checker.add(topic, [*REPORT, f"Arrivals fell on day {day}."]) for day in range(3)]
+    system.work()
+    chance = random.Random(0)
+
+    def served():
+        return checker.read(f"/documents/{documents[0]}/suggestions")
+
+    for _ in range(40):
+        path, index = f"/documents/{chance.choice(documents)}", chance.randrange(6)
+        method, route, body = chance.choices(
+            [
+                ("PUT", f"labels/{index}", {"evidence": chance.random() < 0.5}),
+                ("PUT", f"labels/{index}", {"evidence": True, "note": str(chance.random())}),
+                ("DELETE", f"labels/{index}", None),
+                ("POST", "finish", None),
+                ("DELETE", "finish", None),
+            ],
+            [8, 3, 2, 1, 2],
+        )[0]
+        include = chance.choice([{}, {"include": "suggestions"}, {"include": "sift"}])
+        checker.ok(method, f"{path}/{route}", json=body, params=include)
+        if chance.random() < 0.3:
+            continue
+        answer = served()
+        with system.another_predictor():
+            assert served() == answer and not answer["stale"]
+        if chance.random() < 0.25:
+            system.work(Kind.TRAIN)
+            with system.database.read() as session:
+                member = session.scalars(select(Member).filter_by(topic_id=topic)).one()
+                snapshot = take_snapshot(session, member)
+                weights = unpack(snapshot.current.weights)
+                loaded = system.models.get(member.topic.model)
+                keys = Keys.of_model(system.settings, loaded, CLAIM)
+                coverage = coverage_of(session, documents, keys)
+            store = DocumentStore(system.database, 0)
+            taught = [each for each in coverage if each.document_id in snapshot.labels]
+            from_scratch = TrainingSet(snapshot, taught, loaded, store, keys).fit(None).weights
+            assert weights.keys() == from_scratch.keys() and member.version == answer["version"]
+            assert all(np.array_equal(weights[name], from_scratch[name]) for name in weights)
+            [scores] = loaded.model.scorer(CLAIM, weights).score([store.load(coverage, keys)[documents[0]]])
+            assert scores.tolist() == [each["score"] for each in answer["sentences"]]
+
+
+@pytest.mark.slow
+def test_a_label_in_an_open_document_is_one_step_and_few_statements(system, checker, topic, monkeypatch):
+    finished, document = checker.add(topic), checker.add(topic, REPORT[::-1])
+    checker.label(finished, 1)
+    checker.finish(finished)
+    system.work()
+    label(checker, document, 0, "suggestions")
+    model, steps, statements = system.models.get(DEFAULT_MODEL).model, [], []
+    update = model.update
+    monkeypatch.setattr(model, "fit", None)
+    monkeypatch.setattr(model, "update", lambda *args: steps.append(len(args[2])) or update(*args))
+
+    def count(connection, cursor, statement, *_):
+        statements.append(statement.split()[0])
+
+    event.listen(Engine, "before_cursor_execute", count)
+    try:
+        assert not label(checker, document, 1, "suggestions")["suggestions"]["stale"]
+    finally:
+        event.remove(Engine, "before_cursor_execute", count)
+    assert steps == [1] and len(statements) <= 13, statements
 
 
 @pytest.mark.parametrize("include", ["suggestions", "sift"])

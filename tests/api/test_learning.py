@@ -1,17 +1,19 @@
 import httpx
 import pytest
-from sqlalchemy import update
+from evidesk.models.stack import Stack
+from sqlalchemy import select, update
 
-from evidesk.catalog import DEFAULT_MODEL
 from evidesk.jobs.queue import Kind, Queue
 from evidesk.learning import document_store
-from evidesk.learning.coverage import Keys, topic_coverage
+from evidesk.learning.coverage import topic_coverage
 from evidesk.learning.document_store import DocumentStore
-from evidesk.storage.tables import Encoding, ModelVersion
+from evidesk.learning.sized_cache import SizedCache
+from evidesk.storage.tables import Encoding, Member, ModelVersion
+from evidesk_predictor.scoring import Scoring
 from evidesk_trainer import pruning
 from evidesk_trainer.upkeep import retrain_outdated
 from tests.support.stack import eventually
-from tests.support.system import CLAIM, REPORT
+from tests.support.system import REPORT
 
 UNRELATED = ["The bakery opens at six.", "Its rye bread is sold out by noon.", "Gulls nest on the roof."]
 
@@ -339,25 +341,40 @@ def test_a_topic_larger_than_the_cache_ranks_alike_and_keeps_what_fits(system, c
         document = checker.add(topic, [f"Arrivals fell on day {day}.", "It rained."])
     system.work()
     checker.label(document, 0)
+    checker.finish(document)
     system.work()
     expected = checker.read(f"/topics/{topic}/best")["items"]
     monkeypatch.setattr(document_store, "_SENTENCES_A_BATCH", 1)
-    store = DocumentStore(system.database, 1 << 20)
-    store.capacity = 4
-    keys = Keys.of_model(system.settings, system.models.get(DEFAULT_MODEL), CLAIM)
-    with system.database.read() as session:
-        coverage = topic_coverage(session, topic, keys)
-
-    first, second = (
-        [d.vectors for batch in store.scan(coverage, keys) for d in batch.values()] for _ in "12"
-    )
-
-    assert [one is other for one, other in zip(first, second, strict=True)] == [True, True, False, False]
     monkeypatch.setattr(document_store, "_BYTES_PER_SENTENCE", 1 << 30)
-    with system.another_predictor():
-        assert checker.read(f"/topics/{topic}/best")["items"] == expected
+    stacked, stack_of = [], Stack.of
+    monkeypatch.setattr(Stack, "of", lambda documents: stacked.append(1) or stack_of(documents))
+    monkeypatch.setattr(Stack, "nbytes", 100_000)
+
+    with system.another_predictor(predictor_cache_mb=1):
+        ranked = checker.read(f"/topics/{topic}/best")["items"]
+        assert [each | {"score": pytest.approx(each["score"])} for each in expected] == ranked
+        assert len(stacked) == 3
+        checker.label(ranked[0]["document_id"], 1, evidence=False)
+        checker.read(f"/topics/{topic}/best")
+    assert len(stacked) == 4
+
+
+@pytest.mark.slow
+def test_the_predictor_forgets_what_was_deleted(system, checker, topic, document):
+    checker.label(document, 0)
+    store = DocumentStore(system.database, 1 << 24)
+    scoring = Scoring(system.settings, system.database, store, 1 << 24)
+    with system.database.read() as session:
+        member = session.scalars(select(Member).filter_by(topic_id=topic)).one()
+        pile = topic_coverage(session, topic, keys := scoring.keys(member))
+    scoring.score(member, pile, [document], keys)
+    caches = [store._vectors, store._features, scoring._versions._cache, *vars(scoring._stacked).values()]
+    caches = [each._entries for each in caches if isinstance(each, SizedCache)]
+    assert [len(each) for each in caches] == [1] * 5
 
     checker.ok("DELETE", f"/topics/{topic}")
     system.erase()
     store.forget_deleted()
-    assert store.vectors([each.source_id for each in coverage], keys.vectors) == {}
+    scoring.forget_deleted()
+
+    assert not any(caches)

@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, FastAPI, Header
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import defer
 
 from evidesk.catalog import DEFAULT_MODEL
 from evidesk.encoder.device import require_device
@@ -26,13 +28,15 @@ from evidesk_predictor.scoring import Scoring
 from evidesk_predictor.search import MeaningSearch, search_router
 
 _FORGET_SECONDS = 60
+# Built once: every request runs it. The gateway has checked the role.
+_MEMBER = select(Member).where(Member.id == bindparam("id")).options(defer(Member.role), defer(Member.active))
 
 
 def create_app(settings: Settings) -> FastAPI:
     database = connect(settings)
     cache_bytes = settings.predictor_cache_mb * 1024 * 1024
-    documents = DocumentStore(database, cache_bytes * 5 // 16)
-    scoring = Scoring(settings, database, documents, cache_bytes * 3 // 16)
+    documents = DocumentStore(database, cache_bytes * 5 // 24)
+    scoring = Scoring(settings, database, documents, cache_bytes * 11 // 24)
     neighbours = Neighbours(settings, database, documents)
     ranker = Ranker(database, scoring, neighbours)
     warm_up(lambda: scoring.models.get(DEFAULT_MODEL))
@@ -49,8 +53,8 @@ def create_app(settings: Settings) -> FastAPI:
             raise NotSignedInError("The predictor needs EVIDESK_PREDICTOR_TOKEN.")
 
     def load_member(member_id: int) -> Member:
-        with database.read() as session:
-            member = session.get(Member, member_id)
+        with database.lookup() as session:
+            member = session.scalar(_MEMBER, {"id": member_id})
         if member is None:
             raise NotFoundError("The topic has been deleted.")
         set_asker(member.user_id)
@@ -79,7 +83,7 @@ def create_app(settings: Settings) -> FastAPI:
     @router.get("/members/{member_id}/documents/{document_id}/similar/{index}")
     def similar(member_id: int, document_id: int, index: int) -> Hits:
         member = load_member(member_id)
-        with database.read() as session:
+        with database.lookup() as session:
             labels = current_labels(session, member)
         accepted = {id_: [at for at in own if own[at]] for id_, own in labels.items() if any(own.values())}
         place = SentenceId(document_id=document_id, index=index)
@@ -93,6 +97,6 @@ def create_app(settings: Settings) -> FastAPI:
         openapi_url=None,
         lifespan=chores,
     )
-    router.include_router(search_router(MeaningSearch(settings, database, cache_bytes // 2)))
+    router.include_router(search_router(MeaningSearch(settings, database, cache_bytes // 3)))
     app.include_router(router)
     return app

@@ -71,7 +71,7 @@ class Neighbours:
 
     def _vectors(self, document_ids: Collection[int], key: str) -> tuple[dict[int, int], dict[int, Floats]]:
         """Gives each document's source and its vectors. Those that are missing are made for next time."""
-        with self.database.read() as session:
+        with self.database.lookup() as session:
             found = coverage_of(session, document_ids, Keys(key))
         sizes = {each.source_id: each.size for each in found if each.ready and not each.has_vectors}
         ensure_jobs(self.database, Kind.EMBED, sizes, Priority.LAST)

@@ -1,29 +1,32 @@
 """What a checker is told about one document, and about what to read next."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, select
 
 from evidesk.arrays import Floats
 from evidesk.catalog import MODELS, PILE_MATCH
 from evidesk.jobs.queue import Priority
 from evidesk.learning.coverage import Coverage, coverage_of, topic_coverage
-from evidesk.learning.current import current_labels, is_closed
+from evidesk.learning.current import Labels, current_labels, is_closed
 from evidesk.learning.demand import Outage, demand_shortlist, demand_whole
 from evidesk.learning.downloads import current_download
 from evidesk.learning.predictor_schemas import Hit, Match, Ranking, RankingRequest, Scores, Standing
 from evidesk.storage.database import Database
 from evidesk.storage.tables import Member, Reading, Story
+from evidesk_predictor.answers import Answer
 from evidesk_predictor.neighbours import Neighbours, best_hits
-from evidesk_predictor.scoring import Answer, Scoring
+from evidesk_predictor.scoring import Scoring
 
 # Folding shortens the list, so it starts from more sentences than were asked for.
 _CANDIDATES_PER_HIT = 5
 # Keeps a sentence that scores 0 in the order of sifting, where a decided one is left out.
 _LEAST_SCORE = np.finfo(np.float32).tiny
+_CLOSED = select(Reading.document_id).where(
+    Reading.member_id == bindparam("id"), is_closed(bindparam("wording"))
+)
 
 
 @dataclass(frozen=True)
@@ -35,10 +38,10 @@ class Ranker:
     def scores(self, member: Member, document_id: int) -> Scores:
         """Opening a document has all of it read, before the checker's other work."""
         keys = self.scoring.keys(member)
-        with self.database.read() as session:
+        with self.database.lookup() as session:
             found = coverage_of(session, [document_id], keys)
         outage = demand_whole(self.database, found, Priority.FIRST)
-        answer = self.scoring.score(member, found, keys)
+        answer = self.scoring.score(member, found, [document_id], keys)
         scored = answer.documents.get(document_id)
         complete = scored is not None and not found[0].unread
         matches = scored is not None and bool(
@@ -51,17 +54,18 @@ class Ranker:
 
     def ranking(self, member: Member, asked: RankingRequest) -> Ranking:
         keys = self.scoring.keys(member)
-        with self.database.read() as session:
-            pile = [
-                each
-                for each in topic_coverage(session, member.topic_id, keys)
-                if each.source_id not in asked.without_sources
-            ]
-            closed, labels = _closed(session, member), current_labels(session, member)
+        with self.database.lookup() as session:
+            everything = topic_coverage(session, member.topic_id, keys)
+            own = {"id": member.id, "wording": member.topic.wording}
+            closed = set(session.connection().scalars(_CLOSED, own))
             whole = asked.sifting or session.get_one(Story, member.topic.story_id).title is None
+        pile = [each for each in everything if each.source_id not in asked.without_sources]
         open_ = [each for each in pile if each.document_id not in closed]
         outage = self._demand(member, open_, whole)
-        answer = self.scoring.score(member, open_, keys)
+        answer = self.scoring.score(member, everything, {each.document_id for each in open_}, keys)
+        if (labels := answer.labels) is None:
+            with self.database.lookup() as session:
+                labels = current_labels(session, member)
 
         left, repeats = _undecided(open_, answer, labels, repeats_apart=not asked.sifting)
         waiting = [each for each in open_ if not _is_searched(each, answer, whole)]
@@ -69,7 +73,7 @@ class Ranker:
         if not matches and (others := [each for each in pile if each.document_id in closed]):
             # A source that was set aside or finished may still hold a match.
             outage |= self._demand(member, others, whole=False)
-            theirs = self.scoring.score(member, others, keys)
+            theirs = self.scoring.score(member, everything, {each.document_id for each in others}, keys)
             waiting += [each for each in others if not _is_searched(each, theirs, whole=False)]
             matches = _has_match(_undecided(others, theirs, labels, repeats_apart=True)[0])
         standing = self._standing(member, answer, outage, not waiting, matches)
@@ -119,20 +123,16 @@ class Ranker:
         return standing
 
 
-def _closed(session: Session, member: Member) -> Collection[int]:
-    own = select(Reading.document_id).filter_by(member_id=member.id)
-    return set(session.scalars(own.where(is_closed(member.topic.wording))))
-
-
 def _undecided(
-    documents: Sequence[Coverage], answer: Answer, labels: dict[int, dict[int, bool]], *, repeats_apart: bool
+    documents: Sequence[Coverage], answer: Answer, labels: Labels, *, repeats_apart: bool
 ) -> tuple[dict[int, Floats], dict[int, Floats]]:
     """Gives the scores by document, with 0 for a labelled sentence, and separately those of the repeats."""
     left, repeats = {}, {}
     for each in documents:
         if scored := answer.documents.get(id_ := each.document_id):
             left[id_] = np.maximum(scored.scores, 0 if each.unread else _LEAST_SCORE)
-            left[id_][list(labels.get(id_, ()))] = 0
+            if id_ in labels:
+                left[id_][list(labels[id_])] = 0
             if len(scored.repeats) and repeats_apart:
                 repeats[id_] = np.zeros_like(left[id_])
                 repeats[id_][scored.repeats] = left[id_][scored.repeats]

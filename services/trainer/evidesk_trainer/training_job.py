@@ -19,7 +19,7 @@ from evidesk.learning.document_store import DocumentStore
 from evidesk.learning.model_pool import LoadedModel, ModelPool
 from evidesk.learning.predictor_schemas import threshold_at
 from evidesk.learning.revisions import lock_members
-from evidesk.learning.training_set import TrainingSet, take_snapshot, training_set_of
+from evidesk.learning.training_set import TrainingSet, take_snapshot
 from evidesk.settings import Settings
 from evidesk.storage.changes import announce
 from evidesk.storage.tables import Member, ModelVersion, Reading
@@ -42,24 +42,22 @@ class Trainer:
     def __call__(self, lease: Lease) -> None:
         with lease.database.read() as session:
             member = session.get(Member, lease.target)
-            snapshot = take_snapshot(session, member) if member else None
-        if member is None:
-            return
-        if snapshot is None:
-            raise UnavailableError("The labels changed while they were being read.")
+            if member is None:
+                return
+            snapshot = take_snapshot(session, member)
         loaded = self.models.get(member.topic.model)
         keys = Keys.of_model(self.settings, loaded, member.topic.model_claim)
-        with lease.database.read() as session:
+        with lease.database.lookup() as session:
             coverage = coverage_of(session, snapshot.labels, keys)
-        training_set = training_set_of(snapshot, coverage, self.documents, keys)
+        training_set = TrainingSet(snapshot, coverage, loaded, self.documents, keys)
         # Last, so that a new wording of a claim with many read documents holds up no new one.
         outage = demand_whole(lease.database, training_set.waiting, Priority.LAST)
         complete = all(each.document_id in outage.failed for each in training_set.waiting)
 
         version = None
         learns = MODELS[loaded.name].learns_from != "nothing" and (complete or training_set.documents)
-        if learns and not training_set.is_learnt(loaded.fingerprint):
-            version = _fit(training_set, loaded, complete)
+        if learns and not training_set.is_learnt:
+            version = _fit(lease, training_set, loaded, complete)
         # Before publishing, so that whoever waits for the version finds the assessment too.
         assessed = self._assess(lease, training_set, loaded)
         if version or complete or assessed:
@@ -76,24 +74,25 @@ class Trainer:
             return {}
         member, assessed = training_set.snapshot.member, {}
         claim = member.topic.model_claim
-        with lease.database.read() as session:
+        with lease.database.lookup() as session:
             unassessed = select(Reading).filter_by(member_id=member.id).where(Reading.suggested.is_(None))
             readings = session.scalars(unassessed.filter_by(state="finished")).all()
         for reading in readings:
-            taught = training_set.documents.get(reading.document_id)
-            if taught is None or not taught.finished:
+            taught = [each for each in training_set.finished if each.document_id == reading.document_id]
+            if not taught:
                 continue
-            with lease.database.read() as session:
+            [document] = training_set.load(taught).values()
+            with lease.database.lookup() as session:
                 key = (member.id, reading.opening_version)
                 version = session.get(ModelVersion, key, options=[undefer(ModelVersion.weights)])
             # After a change of model or claim, the only version that is fair and can be run is 0.
             if version and (version.pruned or not loaded.can_run(claim, version)):
                 version = None
             scorer = loaded.scorer(claim, version)
-            [scores] = scorer.score([taught.document])
+            [scores] = scorer.score([document])
             threshold = threshold_at(member.suggestion_level, scorer.threshold)
             assessed[reading.document_id] = {
-                "suggested": np.flatnonzero((scores >= threshold) & ~taught.document.repeats).tolist(),
+                "suggested": np.flatnonzero((scores >= threshold) & ~document.repeats).tolist(),
                 "assessed_model": loaded.name,
                 "opening_version": version.number if version else 0,
             }
@@ -105,16 +104,19 @@ def announce_failure(session: Session, member_id: int, cause: str) -> None:
         announce(session, "model", topic_id=member.topic_id, user_id=member.user_id)
 
 
-def _fit(training_set: TrainingSet, loaded: LoadedModel, complete: bool) -> ModelVersion:
-    snapshot, documents = training_set.snapshot, list(training_set.documents.values())
+def _fit(lease: Lease, training_set: TrainingSet, loaded: LoadedModel, complete: bool) -> ModelVersion:
+    snapshot, documents = training_set.snapshot, training_set.documents
     member = snapshot.member
     started = time.perf_counter()
-    weights = loaded.model.fit(member.topic.model_claim, documents)
+    fitted = training_set.fit(training_set.stored_start(lease.database))
     seconds = time.perf_counter() - started
     TRAINING_SECONDS.labels(loaded.name).observe(seconds)
 
-    positives = sum(sum(each.labels.values()) for each in documents)
-    judged = sum(len(each.document.sentences if each.finished else each.labels) for each in documents)
+    positives = sum(sum(snapshot.labels[id_].values()) for id_ in documents)
+    judged = sum(
+        each.size if id_ in snapshot.finished else len(snapshot.labels[id_])
+        for id_, each in documents.items()
+    )
     new = [id_ for id_ in training_set.documents if snapshot.finished.get(id_, 0) > member.trained_revision]
     just_finished = max(new, key=snapshot.finished.__getitem__) if new and complete else None
     return ModelVersion(
@@ -125,14 +127,14 @@ def _fit(training_set: TrainingSet, loaded: LoadedModel, complete: bool) -> Mode
         revision=member.revision,
         fingerprint=loaded.fingerprint,
         base_source=loaded.base_source,
-        input_hash=training_set.input_hash(loaded.fingerprint),
+        input_hash=fitted.input_hash,
         documents=len(documents),
         positives=positives,
         negatives=judged - positives,
         training_seconds=seconds,
         finished_document_id=just_finished,
         registration="owed" if just_finished else "none",
-        weights=pack(weights),
+        weights=pack(fitted.weights),
     )
 
 

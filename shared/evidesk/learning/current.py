@@ -1,27 +1,46 @@
 """Which of a checker's decisions hold for the claim as it is worded now."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, SQLColumnExpression, bindparam, select
 from sqlalchemy.orm import Session
 
 from evidesk.storage.tables import Document, Label, Member, Reading
 
-# Built once: it runs after every label.
-_LABELS = (
+Labels = dict[int, dict[int, bool]]
+"""Whether a sentence is evidence, by document and index."""
+
+_DECISIONS = (
     select(Label.document_id, Label.index, Label.evidence)
     .join_from(Label, Document)
     .where(Label.member_id == bindparam("id"), Label.wording == bindparam("wording"))
     .where(Label.evidence.is_not(None), Document.withdrawn.is_(None))
+    .order_by(Label.decided_revision, Label.document_id, Label.index)
 )
 
 
-def current_labels(session: Session, member: Member) -> dict[int, dict[int, bool]]:
-    """Gives the labels for the present wording, on sources that stand, by document and index."""
+class Decision(NamedTuple):
+    document_id: int
+    sentence: int
+    evidence: bool
+
+
+def current_decisions(session: Session, member: Member) -> list[Decision]:
+    """Gives the labels for the present wording, on sources that stand, in the order that they were made."""
+    rows = session.connection().execute(_DECISIONS, {"id": member.id, "wording": member.topic.wording})
+    return list(map(Decision._make, rows.all()))
+
+
+def current_labels(session: Session, member: Member) -> Labels:
+    return by_document(current_decisions(session, member))
+
+
+def by_document(decisions: Iterable[Decision]) -> Labels:
     labels: defaultdict[int, dict[int, bool]] = defaultdict(dict)
-    rows = session.connection().execute(_LABELS, {"id": member.id, "wording": member.topic.wording})
-    for document_id, index, evidence in sorted(rows):
-        labels[document_id][index] = bool(evidence)
+    for document_id, index, evidence in sorted(decisions):
+        labels[document_id][index] = evidence
     return dict(labels)
 
 

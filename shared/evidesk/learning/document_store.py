@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from operator import itemgetter
 
 import numpy as np
 from sqlalchemy import select
@@ -57,23 +56,12 @@ class DocumentStore:
             if each.source_id in vectors and each.document_id in features
         }
 
-    def scan(self, wanted: Sequence[Coverage], keys: Keys) -> Iterator[dict[int, Document]]:
-        """Gives the same in batches, however many there are.
-
-        Only as many as fit are kept. Otherwise a topic just larger than the cache would push out each
-        document before its next use, and every scan would read everything from SQL.
-        """
-        seen = 0
-        for batch in batches(wanted):
-            seen += sum(each.size for each in batch)
-            yield self.load(batch, keys, keep=seen <= self.capacity)
-
     def vectors(self, source_ids: Collection[int], key: str, *, keep: bool = True) -> dict[int, Floats]:
         """Gives the vectors of those sources that have them."""
         found = {id_: cached for id_ in source_ids if (cached := self._vectors.get((id_, key))) is not None}
         if missing := [id_ for id_ in source_ids if id_ not in found]:
             stored = select(Vectors.source_id, Vectors.arrays).filter_by(key=key)
-            with self._database.read() as session:
+            with self._database.lookup() as session:
                 for id_, data in session.execute(stored.where(Vectors.source_id.in_(missing))):
                     found[id_] = vectors_from(data)
                     if keep:
@@ -82,8 +70,8 @@ class DocumentStore:
 
     def forget_deleted(self) -> None:
         with self._database.read() as session:
-            self._vectors.forget_deleted(session, Source.id, itemgetter(0))
-            self._features.forget_deleted(session, tables.Document.id, itemgetter(0))
+            self._vectors.forget_deleted(session, Source.id, lambda key: key[:1])
+            self._features.forget_deleted(session, tables.Document.id, lambda key: key[:1])
 
     def _features_of(self, wanted: Sequence[Coverage], key: str, keep: bool) -> dict[int, Arrays]:
         slots = {each.document_id: (each.document_id, key, each.unread) for each in wanted}

@@ -1,5 +1,5 @@
 import threading
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from typing import Generic, TypeVar
 
 from cachetools import LRUCache
@@ -32,15 +32,15 @@ class SizedCache(Generic[Key, Value]):
                 self._entries[key] = (value, size)
 
     def forget_deleted(
-        self, session: Session, column: InstrumentedAttribute[int], id_of: Callable[[Key], int]
+        self, session: Session, column: InstrumentedAttribute[int], ids_of: Callable[[Key], Iterable[int]]
     ) -> None:
-        """Drops the entries whose id is no longer in `column`."""
+        """Drops the entries that have an id which is no longer in `column`."""
         with self._lock:
             keys = list(self._entries)
-        deleted = _absent(session, column, {id_of(key) for key in keys})
+        deleted = _absent(session, column, {id_ for key in keys for id_ in ids_of(key)})
         with self._lock:
             for key in keys:
-                if id_of(key) in deleted:
+                if not deleted.isdisjoint(ids_of(key)):
                     self._entries.pop(key, None)
 
 
