@@ -29,7 +29,8 @@ def lower_priority(name: str) -> None:
     niceness = _NICENESS.get(name, 0)
     # Some sandboxes allow neither.
     with suppress(OSError):
-        os.nice(niceness)
+        # Not added to what it has, since a worker can start itself anew.
+        os.nice(max(0, niceness - os.nice(0)))
         # Batch work doesn't interrupt a request when it wakes. Unlike idle-time work, it can't starve.
         if niceness >= _BATCH_FROM and sys.platform == "linux":
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

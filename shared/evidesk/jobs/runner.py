@@ -85,6 +85,13 @@ class Runner:
         if lease := Lease.take(self.database, kind, target, self.queue, self.lease_seconds):
             self._run(lease)
 
+    def idle_seconds(self) -> float:
+        """Since the last job ended. 0 while one runs, and before the first."""
+        turns = list(self._turns.values())
+        if any(each.is_busy for each in turns):
+            return 0.0
+        return min((time.monotonic() - each.ended_at for each in turns if each.ended_at), default=0.0)
+
     def finish(self) -> None:
         """Waits for the jobs that run in threads."""
         for thread in self._threads:

@@ -56,7 +56,13 @@ class Turns:
     def __init__(self) -> None:
         self._used: dict[int, tuple[float, float]] = {}
         self.running: Counter[int] = Counter()
+        self.ended_at: float | None = None
         self._lock = threading.Lock()
+
+    @property
+    def is_busy(self) -> bool:
+        with self._lock:
+            return self.running.total() > 0
 
     def next_job(
         self, session: Session, queue: str, kinds: Collection[str], now: float, most_each: int = 1
@@ -91,7 +97,7 @@ class Turns:
         finally:
             with self._lock:
                 self.running[user_id] -= 1
-                now = time.monotonic()
+                now = self.ended_at = time.monotonic()
                 self._used[user_id] = (self._seconds_used(user_id) + now - started, now)
 
     def _seconds_used(self, user_id: int) -> float:

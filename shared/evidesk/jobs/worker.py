@@ -4,13 +4,18 @@ import logging
 import math
 import os
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
+import psutil
 from celery import signals
+from celery.worker import state
 
 from evidesk.errors import EvideskError
+from evidesk.files.isolation import stop_children
 from evidesk.jobs.broker import TASK_NAME, celery_app
 from evidesk.jobs.lease import stopping
 from evidesk.jobs.runner import Runner
@@ -20,12 +25,18 @@ from evidesk.storage.database import OUTAGES
 
 # A worker that has waited this long for an event has none queued.
 _DRY_SECONDS = 0.05
+_IDLE_SECONDS = 200.0
+_GROWTH_BYTES = 150 * 2**20
 
 log = logging.getLogger(__name__)
 
 
 def run_worker(settings: Settings, runner: Runner) -> None:
-    """Blocks until SIGTERM, which lets the current job end or reach a checkpoint first."""
+    """Blocks until SIGTERM, which lets the current job end or reach a checkpoint first.
+
+    A worker whose jobs have made it grow starts itself anew once it is idle. Nothing less gives back the
+    memory of models that were loaded on the way, and of ONNX Runtime's and the allocator's pools.
+    """
     app = celery_app(settings)
     # Only the Sender gives up quickly on a broker that is down. A worker waits for it.
     app.conf.broker_transport_options = {
@@ -52,10 +63,17 @@ def run_worker(settings: Settings, runner: Runner) -> None:
             ran_dry = False
             sweep(runner.database, runner.queue)
 
+    def stop_if_idle_and_grown() -> None:
+        nonlocal has_grown
+        if runner.idle_seconds() > _IDLE_SECONDS and _memory() > memory_at_start + _GROWTH_BYTES:
+            has_grown, state.should_stop = True, 0
+
+    memory_at_start, has_grown = _memory(), False
     app.task(name=TASK_NAME, shared=False)(run_job)
     signals.setup_logging.connect(_keep_our_logging)
     signals.worker_shutting_down.connect(_stop_soon)
     repeat(beat_and_sweep, SWEEP_SECONDS)
+    repeat(stop_if_idle_and_grown, _IDLE_SECONDS / 10)
     # The solo pool never forks, which CUDA, OpenMP and macOS all need. Replicas give concurrency.
     worker = app.Worker(
         pool_cls="solo",
@@ -70,8 +88,13 @@ def run_worker(settings: Settings, runner: Runner) -> None:
     try:
         worker.start()
     finally:
+        told_to_stop = stopping.is_set()
         stopping.set()
         runner.finish()
+    if has_grown and not told_to_stop:
+        log.info("This worker is idle, and starts anew to give back its memory.")
+        stop_children()
+        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
 
 def repeat(chore: Callable[[], None], seconds: float) -> None:
@@ -88,6 +111,15 @@ def repeat(chore: Callable[[], None], seconds: float) -> None:
             time.sleep(seconds)
 
     threading.Thread(target=forever, daemon=True).start()
+
+
+def _memory() -> int:
+    """With that of the parsers' processes."""
+    total, this = 0, psutil.Process()
+    for process in (this, *this.children(recursive=True)):
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total
 
 
 def _stop_soon(**_: object) -> None:

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from contextlib import closing
 
+import psutil
 import pytest
 
 from evidesk.jobs.queue import Kind, Queue, enqueue
@@ -72,3 +73,22 @@ def test_a_worker_goes_on_after_redis_died_in_mid_job(database, redis, worker):
 
     eventually(lambda: job(2) is None, 40)
     assert worker.poll() is None
+
+
+def test_a_worker_that_has_grown_gives_its_memory_back_when_idle_and_goes_on(tmp_path, database, redis):
+    growing = WORKER.replace("input()", "kept.append(b'x' * 2**28)").replace(
+        "settings = ",
+        "import evidesk.jobs.worker\nevidesk.jobs.worker._IDLE_SECONDS = 2\nkept = []\nsettings = ",
+    )
+    with subprocess.Popen([sys.executable, "-c", growing, tmp_path, redis.url()]) as worker:
+        try:
+            for target in (1, 2):
+                with database.write() as session:
+                    enqueue(session, Kind.TRAIN, target, Queue.TRAIN)
+                eventually(lambda: psutil.Process(worker.pid).memory_info().rss > 2**28)
+                if target == 1:
+                    eventually(lambda: psutil.Process(worker.pid).memory_info().rss < 2**28)
+            worker.terminate()
+            assert worker.wait(30) == 0
+        finally:
+            worker.kill()
