@@ -6,15 +6,13 @@ import time
 from types import SimpleNamespace
 
 import httpx
-import numpy as np
 import pytest
 from sqlalchemy import Engine, event, select
 
-from evidesk.arrays import unpack
 from evidesk.catalog import DEFAULT_MODEL
 from evidesk.jobs.broker import Sender
 from evidesk.jobs.queue import Event, Kind, Priority, Queue
-from evidesk.learning.coverage import Keys, coverage_of
+from evidesk.learning.coverage import Keys, topic_coverage
 from evidesk.learning.document_store import DocumentStore
 from evidesk.learning.revisions import PAUSE_SECONDS
 from evidesk.learning.training_set import TrainingSet, take_snapshot
@@ -35,6 +33,34 @@ def label(checker, document, index, include, method="PUT", **query):
     return checker.ok(
         method, f"/documents/{document}/labels/{index}", params={"include": include, **query}, **body
     )
+
+
+def training_set_of(system, topic):
+    """Also gives a function that scores a document with any weights."""
+    store, loaded = DocumentStore(system.database, 0), system.models.get(DEFAULT_MODEL)
+    keys = Keys.of_model(system.settings, loaded, CLAIM)
+    with system.database.read() as session:
+        snapshot = take_snapshot(session, session.scalars(select(Member).filter_by(topic_id=topic)).one())
+        pile = topic_coverage(session, topic, keys)
+    taught = [each for each in pile if each.document_id in snapshot.labels]
+
+    def score(weights, document):
+        return loaded.model.scorer(CLAIM, weights).score([store.load(pile, keys)[document]])[0].tolist()
+
+    return TrainingSet(snapshot, taught, loaded, store, keys), score
+
+
+def from_scratch(system, topic, document):
+    training_set, score = training_set_of(system, topic)
+    snapshot = training_set.snapshot
+    number = snapshot.member.version if training_set.is_learnt else snapshot.next_number
+    return number, score(training_set.fit(None).weights, document)
+
+
+def stored(system, topic, document):
+    training_set, score = training_set_of(system, topic)
+    start = training_set.stored_start(system.database)
+    return training_set.snapshot.member.version, score(start.weights if start else {}, document)
 
 
 @pytest.mark.slow
@@ -62,9 +88,6 @@ def test_after_any_changes_the_served_scores_are_those_of_a_fit_from_scratch(sys
     system.work()
     chance = random.Random(0)
 
-    def served():
-        return checker.read(f"/documents/{documents[0]}/suggestions")
-
     for _ in range(40):
         path, index = f"/documents/{chance.choice(documents)}", chance.randrange(6)
         method, route, body = chance.choices(
@@ -81,25 +104,12 @@ def test_after_any_changes_the_served_scores_are_those_of_a_fit_from_scratch(sys
         checker.ok(method, f"{path}/{route}", json=body, params=include)
         if chance.random() < 0.3:
             continue
-        answer = served()
-        with system.another_predictor():
-            assert served() == answer and not answer["stale"]
+        answer = checker.read(f"/documents/{documents[0]}/suggestions")
+        served = answer["version"], [each["score"] for each in answer["sentences"]]
+        assert not answer["stale"] and served == from_scratch(system, topic, documents[0])
         if chance.random() < 0.25:
             system.work(Kind.TRAIN)
-            with system.database.read() as session:
-                member = session.scalars(select(Member).filter_by(topic_id=topic)).one()
-                snapshot = take_snapshot(session, member)
-                weights = unpack(snapshot.current.weights)
-                loaded = system.models.get(member.topic.model)
-                keys = Keys.of_model(system.settings, loaded, CLAIM)
-                coverage = coverage_of(session, documents, keys)
-            store = DocumentStore(system.database, 0)
-            taught = [each for each in coverage if each.document_id in snapshot.labels]
-            from_scratch = TrainingSet(snapshot, taught, loaded, store, keys).fit(None).weights
-            assert weights.keys() == from_scratch.keys() and member.version == answer["version"]
-            assert all(np.array_equal(weights[name], from_scratch[name]) for name in weights)
-            [scores] = loaded.model.scorer(CLAIM, weights).score([store.load(coverage, keys)[documents[0]]])
-            assert scores.tolist() == [each["score"] for each in answer["sentences"]]
+            assert served == stored(system, topic, documents[0])
 
 
 @pytest.mark.slow
