@@ -1,6 +1,5 @@
 import httpx
 import pytest
-from evidesk.models.stack import Stack
 from sqlalchemy import select, update
 
 from evidesk.jobs.queue import Kind, Queue
@@ -8,6 +7,7 @@ from evidesk.learning import document_store
 from evidesk.learning.coverage import topic_coverage
 from evidesk.learning.document_store import DocumentStore
 from evidesk.learning.sized_cache import SizedCache
+from evidesk.models.stack import Stack
 from evidesk.storage.tables import Encoding, Member, ModelVersion
 from evidesk_predictor.scoring import Scoring
 from evidesk_trainer import pruning

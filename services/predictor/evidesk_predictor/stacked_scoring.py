@@ -4,7 +4,6 @@ from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
-from evidesk.models.stack import Stack
 from numpy.typing import NDArray
 
 from evidesk.arrays import Floats
@@ -12,6 +11,7 @@ from evidesk.learning.coverage import Coverage, Keys
 from evidesk.learning.document_store import DocumentStore, batches
 from evidesk.learning.sized_cache import SizedCache
 from evidesk.models.base import IncrementalScorer
+from evidesk.models.stack import Stack
 from evidesk.storage.database import Database
 from evidesk.storage.tables import Document
 from evidesk_predictor.answers import Scored
