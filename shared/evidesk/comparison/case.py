@@ -126,13 +126,13 @@ class Case:
             return
         self.signal(signal or f"{kind}_differs")
         if isinstance(other, Cell):
-            place: tuple[int, int, int | None] = (other.start, other.start + len(other.text), other.column)
+            start, end = other.start, other.start + len(other.text)
         else:
             start, end = self.pile.parsed(at).offsets(other)
-            sentence = self.pile.sentences[at]
-            place = (start, end, sentence.text.count("\t", 0, start) if sentence.columns else None)
+        sentence = self.pile.sentences[at]
+        cell = sentence.text.count("\t", 0, start) if sentence.columns else None
         if not self.is_marked(span):
-            self.reasons.append(Reason(kind, *self.text.offsets(span), line, at, *place))
+            self.reasons.append(Reason(kind, *self.text.offsets(span), line, at, start, end, cell))
 
     def remark(self, kind: Kind, span: Span, line: str) -> None:
         """Reports words that differ from no sentence: they are in no source, or contradict the statement."""

@@ -45,7 +45,7 @@ class Figure(Span):
     @property
     def is_precise(self) -> bool:
         """It has enough digits to seldom match another by chance."""
-        return self.value >= 20 * self.step
+        return self.value > 12 * self.step
 
 
 def read_figures(text: str, language: str | None = "en") -> list[Figure]:
@@ -202,21 +202,23 @@ def _currency(text: Words, at: int) -> str | None:
     return sign.value if sign and is_sign else None
 
 
-def _and_a_half(text: Words, at: int) -> bool:
-    half = text.starting("fraction", at + 2)
-    return bool(
-        text.starting("and", at) and text.starting("indefinite", at + 1) and half and half.value == "2"
+def _and_a_part(text: Words, at: int) -> float:
+    """Reads "and a half" or "and a quarter"."""
+    part = text.starting("fraction", at + 2)
+    is_added = (
+        text.starting("and", at) and text.starting("indefinite", at + 1) and not text.starting("of", at + 3)
     )
+    return 1 / float(part.value) if is_added and part and part.value in ("2", "4") else 0
 
 
 def _with_unit(text: Words, figure: Figure) -> Figure:
     if figure.is_ordinal:
         return figure
-    first, last, unit, scale, extra = figure.first, figure.last, figure.unit, 1.0, 0.0
+    first, last, unit, scale = figure.first, figure.last, figure.unit, 1.0
     if currency := _currency(text, first):
         first, unit = first - 1, currency
-    if _and_a_half(text, last):
-        last, extra = last + 3, 0.5
+    if extra := _and_a_part(text, last):
+        last += 3
     whole = last + bool(text.starting("of", last))
     if unit == "percent" and text.starting("indefinite", whole) and text.starting("scale", whole + 1):
         figure, unit, last = replace(figure, value=figure.value / 100, step=0.1, slack=0.05), None, whole + 1
@@ -229,8 +231,8 @@ def _with_unit(text: Words, figure: Figure) -> Figure:
     is_word = named and text.gap(last) in (" ", "-") and text.keys[last] in text.lexicon.function_words
     if named and unit is None and not (is_word and named.last == last + 1 and text.keys[last] != "m"):
         unit, last = named.value, named.last
-        if _and_a_half(text, last):
-            last, extra = last + 3, 0.5
+    if not extra and (extra := _and_a_part(text, last)):
+        last += 3
     if unit == "basis-point":
         unit, scale = "point", 0.01
     value = (figure.value + extra) * scale

@@ -18,7 +18,8 @@ from evidesk.comparison.units import CONVERTIBLE
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 WORD = regex.compile(
     r"(?V1)\d+(?:[.,'’٫٬]\d+)*|(?:\p{Lu}\.){2,}|[%٪％\p{Sc}¼-¾⅐-⅞]"
-    rf"|[{_UNSPACED}]|[\p{{L}}--[{_UNSPACED}]][[\p{{L}}\p{{M}}\u00ad]--[{_UNSPACED}]]*(?:['’]t\b|²)?"
+    rf"|[{_UNSPACED}]|(?:\[\p{{L}}\])?"
+    rf"[\p{{L}}--[{_UNSPACED}]][[\p{{L}}\p{{M}}\u00ad]--[{_UNSPACED}]]*(?:['’]t\b|²)?"
 )
 _ACCENTS = regex.compile("[\u0300-\u036f\u00ad\u0591-\u05c7\u064b-\u065f]")
 _WEEKDAYS_AND_MONTHS = (("weekday", "days", ("wide",)), ("month", "months", ("wide", "abbreviated")))
@@ -26,6 +27,8 @@ _WEEKDAYS_AND_MONTHS = (("weekday", "days", ("wide",)), ("month", "months", ("wi
 
 def fold(word: str) -> str:
     """Gives one spelling for a word, whatever its case and accents."""
+    if word.startswith("["):  # "[T]he"
+        word = word[1] + word[3:]
     if not word.isascii():
         word = _ACCENTS.sub("", unicodedata.normalize("NFKD", word)).replace("’", "'")
     return word.casefold().rstrip(".").replace(".", "" if word[:1].isalpha() else ".")

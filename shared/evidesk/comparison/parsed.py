@@ -5,6 +5,7 @@ from functools import cached_property
 from evidesk.comparison.dates import Date, dates_in
 from evidesk.comparison.figures import Figure, figures_in
 from evidesk.comparison.names import Name, names_in
+from evidesk.comparison.pairs import Operand, pairs_in
 from evidesk.comparison.quotes import Attribution, attribution_in, quotes_in
 from evidesk.comparison.words import Marker, Span, Words
 
@@ -25,6 +26,10 @@ class Parsed(Words):
     def figures(self) -> list[Figure]:
         dated = {at for date in self.dates for at in range(date.first, date.last)}
         return [figure for figure in self.numbers if figure.first not in dated]
+
+    @cached_property
+    def pairs(self) -> list[tuple[Operand, Operand, bool]]:
+        return list(pairs_in(self, self.figures))
 
     @cached_property
     def _numeric(self) -> frozenset[int]:
@@ -67,8 +72,17 @@ class Parsed(Words):
         places = range(max(span.first, 0), min(span.last, len(self.words)))
         return [self.words[at].stem for at in places if self.words[at].is_content and at not in self._numeric]
 
+    @cached_property
+    def _surroundings(self) -> dict[tuple[int, int], dict[str, float]]:
+        return {}
+
     def surroundings(self, span: Span) -> dict[str, float]:
         """Weighs the words around a span: 1 for the nearest on each side, and less with distance."""
+        if (span.first, span.last) not in self._surroundings:
+            self._surroundings[span.first, span.last] = self._weigh(span)
+        return self._surroundings[span.first, span.last]
+
+    def _weigh(self, span: Span) -> dict[str, float]:
         weights: dict[str, float] = {}
         left = range(span.first - 1, max(span.first - _REACH, 0) - 1, -1)
         right = range(span.last, min(span.last + _REACH, len(self.words)))

@@ -68,7 +68,7 @@ def verbatim_parts(text: Words, quote: Span) -> list[Span]:
         marks = _OMISSION.findall(text.gap(at))
         if brackets := [mark for mark in marks if mark in "[]"]:
             is_inserted = brackets[-1] == "["
-        # The rest of "[T]he" is no word of the source.
+        # The rest of "walk[ed]" is no word of the source.
         if is_inserted or text.gap(at).endswith("]") or text.gap(at + 1).startswith("["):
             continue
         if parts and parts[-1].last == at and not marks:

@@ -30,6 +30,7 @@ class Table:
     def __init__(self, sentences: Sequence[SourceSentence], rows: Sequence[int]) -> None:
         self._sentences = sentences
         self._cells: dict[int, list[Cell]] = {}
+        self._by_value: dict[int, dict[str, list[int]]] = {}
         self.rows = rows
         self.title = sentences[rows[0]].title
         self.language = sentences[rows[0]].language
@@ -44,11 +45,21 @@ class Table:
                 word.stem
                 for at, word in enumerate(header.words)
                 if (word.is_content and not header.starting("unit", at) and not header.starting("scale", at))
-                or word.key.isdecimal()
+                or word.key[:1].isdecimal()
                 or (header.starting("negation", at) and header.text[word.end : word.end + 1] != ".")
             )
             for header in self._headers
         ]
+
+    @cached_property
+    def total_column(self) -> int | None:
+        """The last one headed by nothing but a word such as "Total"."""
+        totals = [
+            at
+            for at, header in enumerate(self._headers)
+            if len(header.words) == 1 and header.markers("whole")
+        ]
+        return totals[-1] if totals and totals[-1] else None
 
     @cached_property
     def _label_columns(self) -> int:
@@ -72,7 +83,7 @@ class Table:
         names: dict[str, list[int]] = defaultdict(list)
         for row in self.rows:
             names[self.labels(row)[0]].append(row)
-        found = defaultdict(list)
+        found: dict[frozenset[str], list[int]] = defaultdict(list)
         for name, rows in names.items():
             label = Words(_ASIDE.sub("", name), self.language)
             totals = {marker.first for marker in label.markers("whole")}
@@ -128,15 +139,12 @@ class Table:
 
     def rows_with(self, column: int, text: str) -> list[int]:
         """Gives the rows that have these digits and letters in a column."""
-        return self._by_value.get((column, _bare(text)), [])
-
-    @cached_property
-    def _by_value(self) -> dict[tuple[int, str], list[int]]:
-        rows = defaultdict(list)
-        for row in self.rows:
-            for column, text in enumerate(self._sentences[row].text.split("\t")):
-                rows[column, _bare(text)].append(row)
-        return dict(rows)
+        if column not in self._by_value:
+            rows = defaultdict(list)
+            for row in self.rows:
+                rows[_bare("".join(self._sentences[row].text.split("\t")[column : column + 1]))].append(row)
+            self._by_value[column] = dict(rows)
+        return self._by_value[column].get(_bare(text), [])
 
     def _figure(self, text: str, header: Words, label: Words) -> Figure | None:
         figures = read_figures(text, self.language) if len(text) < 40 else []

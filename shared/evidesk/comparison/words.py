@@ -54,7 +54,8 @@ class Words:
         clause = end = 0
         common = self.lexicon.function_words
         for match in WORD.finditer(self.text):
-            text, key = match[0], fold(match[0])
+            key = fold(match[0])
+            text = match[0].replace("[", "").replace("]", "")
             clause += bool(_CLAUSE_BREAK.search(self.text, end, match.start()))
             end = match.end()
             is_common = key in common or key.endswith("'t") if common else len(key) < 4 and key.isascii()

@@ -1,21 +1,15 @@
 """Works out changes, shares, sums and ratios, from the statement's own figures or the source's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from evidesk.comparison.case import Case
 from evidesk.comparison.checks.agreement import Fit, fit_value
 from evidesk.comparison.figures import Figure
+from evidesk.comparison.pairs import Operand
 from evidesk.comparison.parsed import Parsed
 from evidesk.comparison.units import convert, dimension
 from evidesk.comparison.words import Marker, Span
-
-
-@dataclass(frozen=True)
-class Operand:
-    figure: Figure
-    written: str
 
 
 @dataclass(frozen=True)
@@ -59,7 +53,13 @@ def results(case: Case, claimed: Figure, one: Operand, other: Operand) -> list[R
             found.append(
                 Result(change, 100 * b.value / a.value * relative, f"{pair} is a {way} of {_shown(change)}%")
             )
-        if a.unit != "percent" and not _near(text, claimed, _directions(text), 2):
+        # The "up" of "made up half" is no direction.
+        ways = [
+            way
+            for way in _directions(text)
+            if text.words[way.first].is_content or not text.starting("of", claimed.last)
+        ]
+        if a.unit != "percent" and not _near(text, claimed, ways, 2):
             share = small / large * 100
             found.append(
                 Result(share, share * relative, f"{low.written} of {high.written} is {_shown(share)}%")
@@ -88,7 +88,7 @@ def check_within(case: Case) -> set[Figure]:
     """Checks the statement against itself, and gives the figures that this settles."""
     text, settled = case.text, set()
     figures = [figure for figure in text.figures if not figure.is_weak and not figure.is_ordinal]
-    pairs = list(related_pairs(text))
+    pairs = text.pairs
     for one, other, is_change in pairs if len(pairs) == 1 else ():
         a, b = one.figure, other.figure
         rest = [each for each in figures if each not in (a, b) and each.bound != "vague"]
@@ -105,38 +105,6 @@ def check_within(case: Case) -> set[Figure]:
     if settled and "arithmetic_differs" not in case.signals:
         case.signal("arithmetic_agrees")
     return settled
-
-
-def related_pairs(text: Parsed) -> Iterator[tuple[Operand, Operand, bool]]:
-    """Gives each "from A to B", old value first, with True, and each "A of B" with False."""
-    figures = [figure for figure in text.figures if not figure.is_ordinal and figure.bound != "vague"]
-    ranged = {a for a, b in pairwise(figures) if _follows(text, "from", a) and _follows(text, "to", b)}
-    for a, b in pairwise(figures):
-        if a.unit != b.unit or b.first - a.last > 7:
-            continue
-        one, other = Operand(a, text.written(a)), Operand(b, text.written(b))
-        if a in ranged:
-            yield one, other, True
-        elif _follows(text, "from", b) and b not in ranged and not _follows(text, "from", a):
-            yield other, one, True
-        elif (
-            _follows(text, "of", b)
-            and b.first - a.last <= 4
-            and a.value < b.value
-            and a.unit != "percent"
-            and not a.is_weak
-        ):
-            yield one, other, False
-
-
-def _follows(text: Parsed, kind: str, figure: Figure) -> bool:
-    """Steps over "the" and "nearly"."""
-    at = figure.first
-    for skipped in (figure.bound or "", "article", "pronoun"):
-        at = marker.first if (marker := text.ending(skipped, at)) else at
-    return text.ending(kind, at) is not None or bool(
-        kind == "to" and figure.bound and text.ending(kind, figure.first)
-    )
 
 
 def _belongs_to(text: Parsed, figure: Figure, a: Figure, b: Figure, *, is_change: bool) -> bool:

@@ -7,6 +7,7 @@ from evidesk.comparison.dates import Date
 
 _PARTS = ("year", "month", "day", "weekday")
 _SAME_PLACE = 1.2
+_MOST_RIVALS = 8
 
 
 def check_dates(case: Case) -> None:
@@ -34,9 +35,12 @@ def _agrees(case: Case, date: Date) -> bool:
     rivals = [
         (_score(case, date, at, other), at, other)
         for at, other in found
-        if at in case.passage and _clashes(date, other) and not _is_claimed(case, date, at, other)
+        if at in case.passage and _clashes(date, other)
     ]
-    score, at, rival = max(rivals, key=lambda each: each[0], default=(0.0, 0, None))
+    rivals.sort(key=lambda each: -each[0])
+    score, at, rival = next(
+        (each for each in rivals[:_MOST_RIVALS] if not _is_claimed(case, date, *each[1:])), (0.0, 0, None)
+    )
     if rival and _is_within_bound(case, date, rival):
         return True
     if rival:

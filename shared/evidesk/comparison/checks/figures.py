@@ -1,5 +1,6 @@
 """Looks for each of a statement's figures in the passage, and failing that, for the one in its place."""
 
+import heapq
 import math
 from dataclasses import dataclass
 from itertools import combinations
@@ -7,11 +8,12 @@ from itertools import combinations
 from evidesk.comparison.case import Case
 from evidesk.comparison.checks import arithmetic, tables
 from evidesk.comparison.checks.agreement import Fit, are_alike, fit, fit_value
-from evidesk.comparison.checks.arithmetic import Operand
 from evidesk.comparison.figures import Figure
+from evidesk.comparison.pairs import Operand
 from evidesk.comparison.units import convert, dimension
 
 _MOST_OPERANDS = 10
+_MOST_RIVALS = 12
 _SAME_PLACE = 1.0
 
 
@@ -28,6 +30,7 @@ def check_figures(case: Case) -> None:
     for lookup in lookups:
         tables.check_words_in_cells(case, lookup)
         tables.check_trend(case, lookup)
+        tables.check_order(case, lookup)
     settled = arithmetic.check_within(case)
     figures = [figure for figure in case.text.figures if figure not in settled]
     count = sum(not figure.is_weak for figure in figures)
@@ -40,7 +43,11 @@ def check_figures(case: Case) -> None:
 
 def _agrees(case: Case, figure: Figure, lookups: list[tables.Lookup]) -> bool:
     matches = [
-        each for each in _in_prose(case, figure, case.nearby) if fit(figure, each.figure) >= Fit.ROUNDED
+        each
+        for each in _in_prose(case, figure, case.nearby)
+        if fit(figure, each.figure) >= Fit.ROUNDED
+        # A small number may be in any sentence.
+        and (figure.is_precise or figure.unit or each.score >= 0.3 or each.at == case.passage[0])
     ]
     rival = max(_rivals(case, figure), key=lambda each: each.score, default=None)
     if any(tables.agrees_with_table(case, lookup, figure) for lookup in lookups):
@@ -48,7 +55,8 @@ def _agrees(case: Case, figure: Figure, lookups: list[tables.Lookup]) -> bool:
     leads_with_row = bool(case.passage) and case.passage[0] not in case.prose
     matches = matches or _elsewhere(case, figure)
     best = max((each.score for each in matches), default=None)
-    if best is not None and not (leads_with_row and best < _SAME_PLACE):
+    leads_with_named_row = leads_with_row and any(lookup.is_named for lookup in lookups)
+    if best is not None and not (leads_with_named_row and best < _SAME_PLACE):
         # The figure is there, but for something else.
         is_listed = bool(case.text.markers("respectively"))
         if rival and rival.score >= max(best + 0.9, 1.8) and not fit(figure, rival.figure) and not is_listed:
@@ -62,7 +70,7 @@ def _agrees(case: Case, figure: Figure, lookups: list[tables.Lookup]) -> bool:
         return True
     is_in_heading = any(fit(figure, each) == Fit.EXACT for text in case.headings for each in text.numbers)
     for lookup in () if is_in_heading else lookups:
-        outranked_at = 2.5 if leads_with_row and lookup.is_named else _SAME_PLACE
+        outranked_at = 2.5 if leads_with_named_row else _SAME_PLACE
         if (not rival or rival.score < outranked_at) and tables.differs_from_table(case, lookup, figure):
             return False
     if rival and fit(figure, rival.figure):
@@ -91,9 +99,10 @@ def _in_prose(case: Case, figure: Figure, sentences: list[int]) -> list[Found]:
     found = []
     for at in sentences:
         text, is_row = case.pile.parsed(at), bool(case.pile.sentences[at].columns)
-        for other in text.numbers:
+        years = [each for each in text.numbers if each.value == figure.value >= 1000]
+        for other in dict.fromkeys([*text.figures, *years]):
             is_cell = is_row and "\t" in text.gap(other.first) and not text.joined(other.last)
-            if not is_cell and (other in text.figures or other.value == figure.value >= 1000):
+            if not is_cell:
                 found.append(Found(at, other, _score(case, figure, at, other)))
     return found
 
@@ -102,7 +111,9 @@ def _rivals(case: Case, figure: Figure) -> list[Found]:
     """Gives the passage's figures that could stand in this one's place, and that no other accounts for."""
     rivals = []
     others = [each for each in case.text.numbers if each != figure]
-    for each in _in_prose(case, figure, case.passage):
+    for each in heapq.nlargest(
+        _MOST_RIVALS, _in_prose(case, figure, case.passage), key=lambda each: each.score
+    ):
         other = each.figure
         same_digits = math.isclose(other.value / other.scale, figure.value / figure.scale) or math.isclose(
             other.value, figure.value
@@ -118,7 +129,11 @@ def _rivals(case: Case, figure: Figure) -> list[Found]:
         is_comparable = (
             are_alike(figure, other) or same_digits or (same_noun and figure.is_ordinal == other.is_ordinal)
         )
-        if not is_comparable or (other.is_weak and not same_noun) or fit(figure, other) >= Fit.ROUNDED:
+        if (
+            not is_comparable
+            or (other.is_weak and not same_noun and not other.is_ordinal)
+            or fit(figure, other) >= Fit.ROUNDED
+        ):
             continue
         if any(
             fit(ours, other) >= Fit.ROUNDED and _score(case, ours, each.at, other) >= each.score - 0.5
@@ -213,20 +228,20 @@ def _is_worked_out(case: Case, figure: Figure) -> bool:
 
 
 def _is_operand(case: Case, found: Found) -> bool:
-    pairs = arithmetic.related_pairs(case.pile.parsed(found.at))
+    pairs = case.pile.parsed(found.at).pairs
     return any(found.figure in (one.figure, other.figure) for one, other, _ in pairs)
 
 
 def _is_reversed(case: Case, at: int, first: Operand) -> bool:
     """Tells whether the first of two figures may be the newer: always, but in "from A to B"."""
-    pairs = arithmetic.related_pairs(case.pile.parsed(at))
+    pairs = case.pile.parsed(at).pairs
     return not any(old.figure == first.figure and is_change for old, _, is_change in pairs)
 
 
 def _is_miscalculated(case: Case, figure: Figure) -> bool:
     """Reports the right result where the closest sentence has one pair that the figure could come from."""
     for at in case.prose[:1]:
-        pairs = list(arithmetic.related_pairs(case.pile.parsed(at)))
+        pairs = case.pile.parsed(at).pairs
         if len(pairs) == 1 and case.closeness(at, figure) >= 0.4:
             one, other, _ = pairs[0]
             if worked := arithmetic.results(case, figure, one, other):

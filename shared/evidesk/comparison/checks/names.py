@@ -63,12 +63,31 @@ def check_names(case: Case) -> None:
             _check_titles(case, name)
         elif not _is_replaced(case, name, own):
             case.tally("name_outside_passage", len(names))
+            _check_place(case, name)
         unknown = [word for word in lacking if not case.pile.has(word.key) and not case.pile.has(word.stem)]
         unknown = [word for word in unknown if not opens_sentence(text, text.words.index(word))]
         if unknown and not case.is_marked(name):
             case.signal("name_missing", len(unknown) / len(name.words))
             if len(unknown) == len(name.words):
                 case.remark("name", name, f"No source names {text.written(name)}")
+
+
+def _check_place(case: Case, name: Name) -> None:
+    """Notices "in Texas" where the closest source has no Texas, though another has."""
+    holding = case.pile.holding(name.words[-1].key)
+    if (
+        not holding
+        or case.passage[:1] != case.prose[:1]
+        or not case.prose
+        or not case.text.ending("at", name.first)
+    ):
+        return
+    sentences, source = case.pile.sentences, case.pile.sentences[case.prose[0]].source
+    if all(sentences[at].source != source for at in holding) and Mentions(case.before).lacking(
+        case.text, name
+    ):
+        case.signal("name_missing")
+        case.remark("name", name, f"That source doesn't name {case.text.written(name)}")
 
 
 def _is_name(case: Case, name: Name) -> bool:

@@ -184,7 +184,9 @@ def _is_harmless(case: Case, change: Change) -> bool:
         filler = case.pile.parsed(sentence).starting("filler", first)
         around = case.text.keys[max(change.ours.first - len(theirs), 0) : change.ours.first + len(theirs)]
         is_stutter = tuple(theirs) in (around[: len(theirs)], around[-len(theirs) :])
-        return is_stutter or (filler is not None and filler.last - first == len(theirs))
+        source = case.pile.parsed(sentence)
+        is_inserted = "[" in source.gap(first) and "]" in source.gap(first + len(theirs))
+        return is_stutter or is_inserted or (filler is not None and filler.last - first == len(theirs))
     language = case.text.lexicon.language
     return "".join(search_terms(" ".join(ours), language)) == "".join(
         search_terms(" ".join(theirs), language)

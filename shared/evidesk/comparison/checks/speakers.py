@@ -79,6 +79,8 @@ def _closest(case: Case, person: Name) -> list[int]:
     scores = {at: case.closeness(at, person) for at in case.prose if case.pile.parsed(at).words}
     best = max(scores.values(), default=0)
     close = [at for at, score in scores.items() if best >= 0.45 and score >= 0.7 * best]
+    values = {figure.value for figure in case.text.figures if figure.is_precise}
+    close += [at for at in scores if values & {figure.value for figure in case.pile.parsed(at).figures}]
     # In prose, a sentence that names them may well report their words.
     named = (at for at in close if person.keys & set(case.pile.parsed(at).keys))
     return [] if any(not case.pile.sentences[at].speaker for at in named) else close

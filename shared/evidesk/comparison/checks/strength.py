@@ -143,8 +143,7 @@ class _Pair:
         theirs = self.source.negations
         if self.text.lexicon is not self.source.lexicon or bool(ours) == bool(theirs):
             return False
-        # Words in square brackets may stand for the negation.
-        if "]" in self.text.text or any(bool(other.negations) == bool(ours) for other in self.others):
+        if any(bool(other.negations) == bool(ours) for other in self.others):
             return False
         denier, plain = (self.text, self.source) if ours else (self.source, self.text)
         for marker in ours or theirs:

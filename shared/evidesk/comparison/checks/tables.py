@@ -7,9 +7,10 @@ from itertools import combinations
 
 from evidesk.comparison.case import Case
 from evidesk.comparison.checks.agreement import Fit, fit
-from evidesk.comparison.checks.arithmetic import Operand, Result, results
+from evidesk.comparison.checks.arithmetic import Result, results
 from evidesk.comparison.figures import Figure
 from evidesk.comparison.lexicon import keys_of
+from evidesk.comparison.pairs import Operand
 from evidesk.comparison.tables import Cell, Table
 from evidesk.comparison.units import dimension
 from evidesk.comparison.words import Span, Words
@@ -24,11 +25,11 @@ class Lookup:
         self.case, self.table, text = case, table, case.text
         self.named = table.columns_named(text)
         own = table.rows_named(text)
-        self.is_named = bool(own)
         earlier = (rows for each in reversed(case.leaned_on) if (rows := table.rows_named(each)))
         is_whole = bool(text.markers("whole"))
         rows = own or (table.totals if is_whole else []) or next(earlier, []) or table.totals
-        # "Texas had a tenth of the total" needs both rows.
+        self.is_named = bool(own)
+        self.is_whole = is_whole and not own and bool(table.totals)
         self.rows = self._of_the_year(rows)[:_MOST_ROWS]
         self.cells = [cell for row in self.rows for cell in table.cells(row)]
 
@@ -43,23 +44,25 @@ class Lookup:
         is_alone = len(text.figures) <= len(years) and not text.markers("side")
         return list(dict.fromkeys([*dated, *undated, *(() if is_alone else rows)]))
 
-    def fitting(self, figure: Figure) -> list[Cell]:
-        return [
-            cell
-            for cell in self.cells
-            if cell.figure and fit(figure, self._read_as(figure, cell.figure)) >= Fit.ROUNDED
-        ]
+    @cached_property
+    def fitting(self) -> dict[Figure, list[Cell]]:
+        """For each of the statement's figures, the cells that bear it out."""
+        return {
+            figure: [
+                cell
+                for cell in self.cells
+                if cell.figure and fit(figure, self._read_as(figure, cell.figure)) >= Fit.ROUNDED
+            ]
+            for figure in self.case.text.figures
+        }
 
     def _read_as(self, claimed: Figure, found: Figure) -> Figure:
-        """A table may leave "percent" to its title."""
-        is_unmarked = claimed.unit == "percent" and not any(
-            cell.figure and cell.figure.unit == "percent" for cell in self.cells
+        """A table of small, bare numbers may leave "percent" to its title."""
+        figures = (cell.figure for cell in self.cells if cell.figure)
+        is_unmarked = claimed.unit == "percent" and all(
+            each.unit is None and each.value <= 100 for each in figures
         )
-        return (
-            replace(found, unit="percent")
-            if is_unmarked and found.unit is None and found.value <= 100
-            else found
-        )
+        return replace(found, unit="percent") if is_unmarked else found
 
     def expected(self, figure: Figure | None) -> list[Cell]:
         """Gives the cells of the column that is named best, among those that could hold the figure."""
@@ -71,8 +74,13 @@ class Lookup:
         named = self.table.columns_named(self.case.text, figure)
         columns = sorted({cell.column for cell in cells})
         best = max(columns, key=lambda at: (len(named[at]), -len(self.table.header_stems[at])), default=None)
-        if best is None or (not named[best] and len(columns) > 1):
+        if best is None:
             return []
+        headers = self.table.header_stems
+        if not named[best] and len(columns) > 1:
+            best = self.table.total_column
+        elif any(named[at] == named[best] and not headers[at] >= headers[best] for at in columns):
+            return []  # "Rate" is in several headers.
         return [cell for cell in cells if cell.column == best]
 
     def _could_hold(self, claimed: Figure, found: Figure) -> bool:
@@ -83,18 +91,28 @@ class Lookup:
 
     def hits(self, row: int) -> float:
         """Counts the statement's figures that a row has. A round one may be there by chance."""
-        figures = [
-            each
-            for each in self.case.text.figures
-            if not each.is_weak and any(cell.row == row for cell in self.fitting(each))
-        ]
-        return sum(0.8 if figure.is_precise else 0.3 for figure in figures)
+        return sum(
+            max(
+                (
+                    0.8 if _is_telling(figure, cell) else 0.3
+                    for cell in self.fitting[figure]
+                    if cell.row == row
+                ),
+                default=0,
+            )
+            for figure in self.case.text.figures
+            if not figure.is_weak
+        )
 
     @cached_property
     def stems(self) -> frozenset[str]:
         """The statement's words that the title, the headers and the named rows account for."""
         labels = " ".join([self.table.title, *(self.table.label(row) for row in self.rows)])
         stems = {word.stem for word in Words(labels, self.table.language).words}
+        if self.is_whole:
+            stems.update(
+                self.case.text.words[marker.first].stem for marker in self.case.text.markers("whole")
+            )
         return self.case.text.stems & stems.union(*self.named)
 
     def relevance(self, row: int) -> float:
@@ -105,7 +123,7 @@ class Lookup:
         is_about_it = any(not each.is_weak for each in text.figures) or len(self.stems) >= 0.5 * len(
             text.stems
         )
-        return 0.7 * self.is_named + topic * (1 if is_about_it else 0.3) + self.hits(row)
+        return 0.7 * (self.is_named or self.is_whole) + topic * (1 if is_about_it else 0.3) + self.hits(row)
 
 
 def lookups(case: Case) -> list[Lookup]:
@@ -122,11 +140,11 @@ def lookups(case: Case) -> list[Lookup]:
 
 def rows_named(case: Case, limit: int = 3) -> list[int]:
     """Gives the rows of any table that the statement is about, best first."""
-    scores = {}
+    scores: dict[int, float] = {}
     prose = _prose_closeness(case) if case.pile.tables else 0
     for table in case.pile.tables:
         found = Lookup(case, table)
-        is_closer = len(found.stems) >= prose * len(case.text.stems)
+        is_closer = len(found.stems) >= (prose - 0.1) * len(case.text.stems)
         scores |= {
             row: found.relevance(row)
             for row in found.rows
@@ -152,12 +170,16 @@ def _prose_closeness(case: Case) -> float:
 
 def agrees_with_table(case: Case, found: Lookup, figure: Figure) -> bool:
     """Tells whether a named cell, or a sum on named cells, bears the figure out."""
-    # A wide table has some cell that rounds to any small number.
-    is_telling = figure.is_precise or len(found.cells) <= 6
     cells = [
         cell
-        for cell in found.fitting(figure)
-        if (is_telling or found.named[cell.column]) and not _better_column(found, figure, cell)
+        for cell in found.fitting[figure]
+        if (
+            _is_telling(figure, cell)
+            or len(found.cells) <= 6
+            or found.named[cell.column]
+            or cell.column == found.table.total_column
+        )
+        and not _better_column(found, figure, cell)
     ]
     if cells:
         case.signal("table_agrees")
@@ -177,8 +199,11 @@ def differs_from_table(case: Case, found: Lookup, figure: Figure) -> bool:
     table, expected = found.table, found.expected(figure)
     if any(cell.figure and fit(figure, cell.figure) for cell in expected):
         return False
-    for cell in found.fitting(figure):
-        if (right := _better_column(found, figure, cell)) and figure.value >= 10 * figure.step:
+    for cell in found.fitting[figure]:
+        is_taken = cell.figure and (
+            fit(figure, cell.figure) == Fit.EXACT or figure.value >= 100 * figure.step
+        )
+        if is_taken and figure.is_precise and (right := _better_column(found, figure, cell)):
             taken, meant = table.columns[cell.column], table.columns[right.column]
             line = f"That is the figure for “{taken}”; “{meant}” has {right.text}"
             case.differs("table", figure, line, right.row, right)
@@ -192,7 +217,7 @@ def differs_from_table(case: Case, found: Lookup, figure: Figure) -> bool:
             return True
     worked = _worked_out(case, found, figure)
     is_stated = expected and len({table.labels(row)[0] for row in found.rows}) == 1
-    if worked and not is_stated and len({cell.column for _, cell in worked}) == 1:
+    if worked and not is_stated and (expected or len({cell.column for _, cell in worked}) == 1):
         case.differs("arithmetic", figure, worked[0][0].line, worked[0][1].row, worked[0][1])
         return True
     if not expected or not (found.is_named or found.named[expected[0].column]):
@@ -232,16 +257,49 @@ def check_trend(case: Case, found: Lookup) -> None:
     ):
         return
     cells = [cell for cell in found.expected(None) if found.named[cell.column]]
-    if len({found.table.labels(cell.row)[0] for cell in cells}) != 1 or case.passage[0] in case.prose:
+    if (
+        len({found.table.labels(cell.row)[0] for cell in cells}) != 1
+        or case.text.markers("than")
+        or case.passage[0] in case.prose
+    ):
         return
     if signed := [cell for cell in cells if cell.figure and cell.figure.sign]:
         _check_sign(case, ways[0], signed)
 
 
+def check_order(case: Case, found: Lookup) -> None:
+    """Compares "A had more than B" with the two rows."""
+    text, cells = case.text, found.expected(None)
+    ways = [
+        way
+        for way in text.markers("side")
+        if way.value[1:] == "amount" or text.starting("comparative", way.first)
+    ]
+    if len(ways) != 1 or len(cells) != 2 or text.figures or text.negations or not text.markers("than"):
+        return
+    (one, other), table = cells, found.table
+    if not one.figure or not other.figure or table.labels(one.row)[0] == table.labels(other.row)[0]:
+        return
+    if (one.figure.value > other.figure.value) == (ways[0].value[0] == "+"):
+        case.signal("table_agrees")
+    else:
+        line = f"{table.label(one.row)} has {one.text}, and {table.label(other.row)} has {other.text}"
+        case.differs("table", ways[0], line, one.row, one)
+
+
+def _is_telling(figure: Figure, cell: Cell) -> bool:
+    """A wide table has some cell that is "about 9" or "more than 180,000"."""
+    return (
+        figure.is_precise
+        and cell.figure is not None
+        and fit(replace(figure, bound=None), cell.figure) >= Fit.ROUNDED
+    )
+
+
 def _better_column(found: Lookup, figure: Figure, cell: Cell) -> Cell | None:
     """Gives the row's cell in a column that the statement names better, and has no other figure for."""
     named = found.table.columns_named(found.case.text, figure)
-    taken = {each.column for other in found.case.text.figures for each in found.fitting(other)}
+    taken = {each.column for other in found.case.text.figures for each in found.fitting[other]}
     for other in found.expected(figure):
         is_better = named[other.column] - named[cell.column] and len(named[other.column]) > len(
             found.named[cell.column]
@@ -254,7 +312,18 @@ def _better_column(found: Lookup, figure: Figure, cell: Cell) -> Cell | None:
 def _worked_out(case: Case, found: Lookup, figure: Figure) -> list[tuple[Result, Cell]]:
     """Works on the named columns: down each between the named rows and the total, and across each row."""
     most = max(map(len, found.named), default=0)
-    columns = [at for at, named in enumerate(found.named) if len(named) >= max(most - 1, 1) or not most]
+    total = found.table.total_column
+    columns = [at for at, named in enumerate(found.named) if len(named) >= max(most - 1, 1) or at == total]
+    if not most and total is None:
+        # The statement's other figures show which column it means.
+        given = {each.value for each in case.text.figures if each != figure}
+        shown = {cell.column for cell in found.cells if cell.figure and cell.figure.value in given}
+        columns = sorted(shown or range(len(found.named)))
+    # "Handgun" is likelier to be meant than "Private sale / Handgun".
+    unnamed = [
+        len(header - named) for header, named in zip(found.table.header_stems, found.named, strict=True)
+    ]
+    columns.sort(key=lambda at: (unnamed[at], at != total, -len(found.named[at])))
     totals = [
         cell for row in found.table.totals[:3] if row not in found.rows for cell in found.table.cells(row)
     ]
@@ -264,7 +333,7 @@ def _worked_out(case: Case, found: Lookup, figure: Figure) -> list[tuple[Result,
     pairs = [(a, b) for a, b in combinations(cells, 2) if a.column == b.column or (a.row == b.row and most)]
     if figure.unit == "percent":
         pairs += [(a, b) for a in cells for b in totals if a.column == b.column and most]
-    pairs.sort(key=lambda pair: (pair[0].column != pair[1].column, -len(found.named[pair[0].column])))
+    pairs.sort(key=lambda pair: sum(columns.index(cell.column) for cell in pair))
     return [
         (result, b)
         for a, b in pairs
