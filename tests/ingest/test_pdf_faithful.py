@@ -1,5 +1,6 @@
 """A PDF reads as its page looks, and a doubtful sentence says so."""
 
+import pypdfium2
 import pytest
 
 from evidesk.files.isolation import no_progress
@@ -7,6 +8,7 @@ from evidesk_ingest.assembly import from_blocks
 from evidesk_ingest.readers import pdf as pdf_reader
 from evidesk_ingest.readers.doubts import Doubt
 from evidesk_ingest.readers.pdf.strikes import CROSSED
+from tests.support import needs
 from tests.support.documents import lines, mapped_font, pdf, read, rows, texts
 
 # Letters are 6 points wide, from x = 72, on the baseline y = 692. So "not" runs from 132 to 150.
@@ -35,8 +37,10 @@ def annotated(*annotations):
             RULE,
             annotated("/Subtype/StrikeOut/Rect[132 690 150 700]/QuadPoints[132 700 150 700 132 690 150 690]"),
         ),
+        (RULE + "".join(f"{x} 694.6 1 0.8 re f " for x in range(132, 150, 2)), ""),
+        (RULE + "132 693 m " + "".join(f"{132 + 2 * n} {693 + 4 * (n % 2)} l " for n in range(10)) + "S", ""),
     ],
-    ids=["line", "thin box", "double", "annotation"],
+    ids=["line", "thin box", "double", "annotation", "dotted", "wavy"],
 )
 def test_struck_text_is_left_out(page, keys):
     assert said(page, page_keys=keys) == [("Farms may burn stubble.", Doubt.STRUCK), ("Fines apply.", None)]
@@ -95,11 +99,10 @@ def test_white_on_black_is_read():
     [
         f"{BEFORE}q 1 g {NOT}Q {AFTER}",
         f"{BEFORE}q 3 Tr {NOT}Q {AFTER}",
-        f"{RULE}1 g {OVER_NOT}",
-        f"q 1 0 0 rg {OVER_NOT}Q {BEFORE}q 1 0 0 rg {NOT}Q {AFTER}",
+        f"q 1 0 0 rg 60 685 300 20 re f Q {BEFORE}q 1 0 0 rg {NOT}Q {AFTER}",
         BEFORE + lines("not", x=132, size=0.5) + lines("burn stubble. Fines apply.", x=136),
     ],
-    ids=["white", "invisible", "painted over", "red on red", "tiny"],
+    ids=["white", "invisible", "red on red", "tiny"],
 )
 def test_hidden_text_is_left_out(page):
     assert said(page) == [("Farms may burn stubble.", Doubt.HIDDEN), ("Fines apply.", None)]
@@ -298,3 +301,97 @@ def test_a_sentence_has_its_box_on_the_page_as_shown(keys, size, expected):
     edges = min(lefts), min(tops), max(rights), max(bottoms)
     assert set(pages) == {1}
     assert [edge * side for edge, side in zip(edges, size * 2, strict=True)] == pytest.approx(expected, abs=1)
+
+
+@pytest.mark.parametrize("colour", ["1 g", "0.2 0.4 0.9 rg", "1 1 0 rg"])
+@pytest.mark.parametrize("text", [BEFORE + AFTER, RULE], ids=["removed", "painted over"])
+def test_a_box_of_any_colour_in_a_sentence_is_a_redaction(colour, text):
+    assert said(f"{text}{colour} {OVER_NOT}")[0] == ("Farms may [redacted] burn stubble.", Doubt.REDACTED)
+
+
+def test_a_white_box_at_either_end_of_a_line_is_a_redaction():
+    page = lines("The payment was approved by\nthe auditor and then sent on to") + lines("in May.", 150, 124)
+    assert said(page + "1 g 238 689 40 12 re 72 665 74 12 re f") == [
+        (
+            "The payment was approved by [redacted] the auditor and then sent on to [redacted] in May.",
+            Doubt.REDACTED,
+        )
+    ]
+
+
+def test_a_charts_key_is_no_redaction():
+    assert said(lines("Men") + lines("Women", x=116) + "1 0 0 rg 93 690 20 9 re f") == [("Men Women", None)]
+
+
+@pytest.mark.parametrize("box", ["", "130 688 66 13 re S "])
+@pytest.mark.parametrize("code", ["(b)(6)", "(b) (7)(C)"])
+def test_an_exemptions_code_is_a_redaction(box, code):
+    page = BEFORE + lines("burn stubble.", x=199) + box + lines(code, x=133, y=98, size=6)
+    assert said(page) == [(f"Farms may [redacted] {code} burn stubble.", Doubt.REDACTED)]
+
+
+def test_a_cited_exemption_is_no_redaction():
+    assert said(lines("We rely on (b)(6) for this.")) == [("We rely on (b)(6) for this.", None)]
+
+
+@pytest.mark.parametrize(("before", "x", "expected"), [("It is", 108, "3/8"), ("It is 2", 114, "2 3/8")])
+def test_a_slanted_fraction_keeps_its_numerator(before, x, expected):
+    font, show = mapped_font("⁄")
+    page = lines(before) + lines("3", x, 96, 6) + show("⁄", x + 3.6) + lines("8", x + 9, size=6)
+    assert said(page + lines("inch.", x + 19), font=font) == [(f"It is {expected} inch.", None)]
+
+
+@pytest.mark.parametrize(
+    ("stored", "name", "expected"),
+    [("e↵ort", "CMR10", "effort"), ("acƟon", "Calibri", "action"), ("`40", "RupeeForadian", "₹40")],
+)
+def test_a_misnamed_glyph_reads_as_it_shows(stored, name, expected):
+    font, show = mapped_font(stored, name)
+    assert said(show(stored), font=font) == [(expected, None)]
+
+
+def test_a_ligature_with_no_meaning_is_read_by_ocr():
+    needs.program("tesseract")
+    cmap = "begincmap 1 begincodespacerange <00> <ff> endcodespacerange "
+    cmap += "1 beginbfchar <60> <e001> endbfchar endcmap"
+    keys = "/Subtype/Type1/BaseFont/Times-Roman/Encoding<</Differences[96/fi]>>/ToUnicode 5 0 R"
+    page = "BT /F2 12 Tf 72 700 Td (The de`cit was signi`cant.) Tj ET"
+    assert said(page, font=(keys, cmap)) == [("The deficit was significant.", None)]
+
+
+def test_korean_words_are_whole_across_lines():
+    broken = [
+        "정부는 올해 예산을 크게 늘렸다고 위원",
+        "회에서 밝혔으며 그 위원회에서 새 계획",
+        "을 발표했다.",
+    ]
+    font, show = mapped_font("".join(broken))
+    page = "".join(show(line, y=100 + 12 * n) for n, line in enumerate(broken))
+    assert [text for text, _ in said(page, font=font)] == ["".join(broken)]
+
+
+def test_words_comment_balloons_are_left_out():
+    balloon = lines("Commented [MQ1]: Is it so?\nI heard that they may.", x=430, size=6, step=8)
+    extracted = read(pdf(RULE + balloon))
+    assert texts(extracted) == ["Farms may not burn stubble.", "Fines apply."]
+    assert "Comments" in extracted.warning
+
+
+def picture_of(text):
+    bitmap = pypdfium2.PdfDocument(pdf(lines(text, y=300, size=14)))[0].render(scale=2, grayscale=True)
+    return bitmap.width, bitmap.height, bytes(bitmap.buffer)
+
+
+@pytest.mark.parametrize("place", ["612 0 0 792 0 0", "400 0 0 518 60 60"], ids=["stamped scan", "picture"])
+def test_a_picture_of_text_is_read_beside_the_pages_own(place, monkeypatch, tmp_path):
+    needs.program("tesseract")
+    own = "\n".join(f"Released in part under case number {n} of the ministry." for n in range(4))
+    content = pdf(
+        f"q {place} cm /Im Do Q " + lines(own), picture=picture_of("The notice did not come in time.")
+    )
+    text, sentences = from_blocks(pdf_reader.read(content, no_progress).blocks)
+    assert {text[s.start : s.end]: s.warning for s in sentences} == dict.fromkeys(own.split("\n")) | {
+        "The notice did not come in time.": Doubt.OCR
+    }
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "picture on page 1" in pdf_reader.read(content, no_progress).warning

@@ -45,6 +45,8 @@ def as_unicode(text: str, font: str) -> str:
 @lru_cache(maxsize=256)
 def _table(font: str) -> dict[int, str] | None:
     name = font.strip("'\" ").lower()
+    if "rupee" in name:  # Fonts from before the sign had a code point draw it for a backtick.
+        return {ord("`"): "₹"}
     if not (stretches := next((_FONTS[names] for names in _FONTS if re.fullmatch(names, name)), None)):
         return None
     table = dict.fromkeys(range(0x20, 0x100), _UNKNOWN)

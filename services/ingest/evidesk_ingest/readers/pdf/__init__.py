@@ -19,10 +19,13 @@ from evidesk_ingest.readers.pdf.line_numbers import strip_line_numbers
 from evidesk_ingest.readers.pdf.lines import Line
 from evidesk_ingest.readers.pdf.margins import strip_margins
 from evidesk_ingest.readers.pdf.ocr import Ocr
-from evidesk_ingest.readers.pdf.page import TextLayer, read_page
+from evidesk_ingest.readers.pdf.page import COMMENTS, TextLayer, read_page
+from evidesk_ingest.readers.pdf.pictures import read_pictures
+from evidesk_ingest.readers.pdf.scan_languages import MissingLanguageError
 from evidesk_ingest.readers.pdf.tesseract import has_tesseract
 
 _STAMP_CHARACTERS = 150
+_STAMP_LINES = 8
 _DPI = 300
 _LONGEST_SIDE_PIXELS = 4500
 _PAGES_NAMED = 12
@@ -30,6 +33,7 @@ _LEFT_OUT = {
     Doubt.REDACTED: "Text is hidden under black boxes on {}. It is treated as redacted.",
     Doubt.HIDDEN: "Hidden text on {} was left out.",
     Doubt.STRUCK: "Struck-out text on {} was left out.",
+    COMMENTS: "Comments and changes in the margin of {} were left out.",
 }
 _FILE_NAME = re.compile(r"Microsoft \w+ - .*|.*\.\w{3,4}|untitled.*|about:blank|\S*[_\d]\S*", re.IGNORECASE)
 
@@ -56,6 +60,8 @@ def read(content: bytes, progress: Progress) -> Content:
             warnings.append(
                 f"Any scanned text on {_named(scans)} is missing, since OCR (Tesseract) is not installed."
             )
+        if unread := _read_pictures(document, [layer for layer in layers if not layer.page.ocr], scans):
+            warnings.append(f"A picture on {_named(unread)} may hold text, which could not be read.")
         details = [document.get_metadata_value(key).strip() for key in ("Title", "Author")]
     attach_drop_caps(pages)
     for page in pages:
@@ -110,9 +116,38 @@ def _recognise(document: Any, scans: list[TextLayer], progress: Progress) -> Non
             seen = ocr.page(image, scale, page.number)
         # A cover's own title is better than what OCR makes of the photograph behind it.
         if _legible_length(seen.lines) > 1.5 * _legible_length(page.lines):
-            page.lines, page.height, page.ocr = seen.lines, seen.height, True
+            page.lines, page.height, page.width, page.ocr = seen.lines, seen.height, seen.width, True
             page.rules, page.asides = [], layer.fields
         progress(shown + (1 - shown) * done / len(scans))
+
+
+def _read_pictures(document: Any, layers: list[TextLayer], scans: list[TextLayer]) -> list[TextLayer]:
+    """Adds the text of pictures to their pages. Gives the pages where that can't be done."""
+    ocr, tried, known, unread = Ocr(), set(map(id, scans)), set[int](), []
+    for layer in layers:
+        # A letterhead is read once.
+        pictures = [rect for look, rect in layer.pictures.items() if look not in known]
+        known.update(layer.pictures)
+        if not pictures or id(layer) in tried:
+            continue
+        if not has_tesseract() or len(tried) >= MAX_OCR_PAGES:
+            unread.append(layer)
+            continue
+        tried.add(id(layer))
+        page = layer.page
+        try:
+            with closing(document[page.number - 1]) as source:
+                seen = read_pictures(source, pictures, layer.turns, page, ocr)
+        except MissingLanguageError:
+            unread.append(layer)
+            continue
+        is_scan = sum(rect.width * rect.height for rect in pictures) > 0.6 * page.width * page.height
+        if is_scan and seen.lines and len(page.lines) <= _STAMP_LINES:
+            # The scan's sentences may go on from page to page, past the stamps.
+            seen.lines, page.lines, page.ocr = page.lines, seen.lines, True
+            seen.ocr = False
+        page.asides += [seen] if seen.lines else []
+    return unread
 
 
 def _named(layers: list[TextLayer]) -> str:

@@ -37,6 +37,8 @@ class Drawings:
     fills: list[Shape] = field(default_factory=list)
     """Whatever could cover text: filled figures, thick lines and pictures."""
     pictures: list[Rect] = field(default_factory=list)
+    specks: list[Shape] = field(default_factory=list)
+    """Dots, dashes and waves, of which a patterned line is made."""
 
 
 def address(handle: Any) -> int:
@@ -107,6 +109,9 @@ def _add_path(found: Drawings, handle: Any, order: int, outer: Any, sheet: Sheet
 
     for points in _figures(handle, matrix):
         rect = bounds(points)
+        is_wave = not filled.value and len(points) > 6 and rect.height < min(2 * _THIN, rect.width / 2)
+        if is_wave or (rect.height < _THIN and rect.width < 3 * _THIN):
+            found.specks.append(Shape(rect, order, colour))
         if width >= _THIN or (filled.value and min(rect.width, rect.height) >= _THIN):
             found.fills.append(Shape(rect.grown(width / 2), order, colour))
         if min(rect.width, rect.height) >= _THIN:

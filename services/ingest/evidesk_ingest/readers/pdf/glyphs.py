@@ -18,7 +18,7 @@ Space = Literal["typed", "inferred", ""]
 """PDFium infers a space from a gap."""
 
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi|CMBX|SFBX", re.IGNORECASE)
-_SYMBOLIC_FONT = re.compile(r"symbol|standardsym|dings", re.IGNORECASE)
+_SYMBOLIC_FONT = re.compile(r"symbol|standardsym|dings|dingbat|rupee", re.IGNORECASE)
 _SLANT_DEGREES = 10
 # A font with more unmapped characters than this is one of text, whose codes are mostly ASCII's.
 _FEW_SYMBOLS = 15

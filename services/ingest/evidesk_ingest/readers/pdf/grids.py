@@ -9,7 +9,9 @@ from evidesk_ingest.readers.pdf.lines import Fragment, Line
 
 Span = tuple[float, float]
 
-LIST_MARK = re.compile(r"[•◦▪■●○‣∙·*–—-]|\(?(?:\d{1,3}(?:\.\d+)*|(?!v\.)[a-zA-Z]|[ivx]{2,4})[.)]|\[\w{1,7}\]")
+LIST_MARK = re.compile(
+    r"[•◦▪■●○‣∙·*–—➢-]|\(?(?:\d{1,3}(?:\.\d+)*|(?!v\.)[a-zA-Z]|[ivx]{2,4})[.)]|\[\w{1,7}\]"
+)
 _MAX_ROW_GAP_EMS = 4
 _HEADER_LINES = 3
 

@@ -3,6 +3,9 @@
 import re
 from itertools import pairwise
 
+from evidesk_ingest.readers.pdf.korean import KoreanBreaks
+from evidesk_ingest.readers.pdf.lines import Line
+
 UNSPACED = re.compile("[\u0e00-\u0eff\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef]")
 """The scripts that put no space between words."""
 
@@ -21,10 +24,11 @@ _ENDINGS = re.compile(
 
 
 class Hyphens:
-    def __init__(self, lines: list[str]) -> None:
+    def __init__(self, lines: list[Line]) -> None:
         self.words: set[str] = set()
+        self._korean = KoreanBreaks(lines)
         breaks = []
-        for above, line in pairwise(["", *lines]):
+        for above, line in pairwise(["", *(line.text for line in lines)]):
             words = _WORD.findall(line.lower())
             if above.endswith(("-", "‐")) and line[:1].islower() and (broken := _BROKEN.search(above[-60:])):
                 breaks.append((broken[2].lower(), words[0] if words else ""))
@@ -34,7 +38,7 @@ class Hyphens:
         split = sum(head + tail in self.words or bool(_ENDINGS.fullmatch(tail)) for head, tail in breaks)
         self.breaks_words = split > 0.3 * len(breaks) or len(breaks) > 0.08 * len(lines)
 
-    def joined(self, text: str, line: str) -> str:
+    def joined(self, text: str, line: str, follows_typed_space: bool) -> str:
         """`text` as it should end, space included, for `line` to follow it."""
         if broken := _BROKEN.search(text[-60:]):
             if (
@@ -43,6 +47,8 @@ class Hyphens:
             ):
                 return text + " "  # "short- and long-term"
             return text[:-1] + ("-" if self._is_own(broken, line) else "")
+        if self._korean.is_inside_word(text, line, follows_typed_space):
+            return text
         unspaced = re.search(r"\w[–—/]$", text[-2:]) or UNSPACED.search(text[-1:] + line[:1])
         return text if unspaced or not text or re.match(r"—\w", line) else text + " "
 

@@ -19,6 +19,8 @@ class Word:
     warnings: tuple[str, ...] = ()
     spaced: bool = True
     """Whether a space comes before it."""
+    follows_typed_space: bool = False
+    """The file has a space before it, which matters at the start of a line of Korean."""
 
 
 @dataclass(slots=True)
@@ -44,6 +46,10 @@ class Line:
     @property
     def text(self) -> str:
         return " ".join(fragment.text for fragment in self.fragments)
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for fragment in self.fragments for word in fragment.words]
 
     @property
     def left(self) -> float:
@@ -81,6 +87,7 @@ class Page:
     """Drawn lines, level or upright, such as a table's borders."""
     asides: list["Page"] = field(default_factory=list)
     """Side boxes and sideways text, each of which is read by itself."""
+    width: float = 0
 
 
 def into_lines(fragments: list[Fragment]) -> list[Line]:

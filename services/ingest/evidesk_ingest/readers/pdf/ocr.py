@@ -31,27 +31,21 @@ class Ocr:
 
     def page(self, image: Image.Image, scale: float, number: int, cleaned: Image.Image | None = None) -> Page:
         """`scale` is the pixels to a point. `cleaned` is the same picture, made easier to read."""
-        boxes = black_boxes(image, scale)
         grey = (cleaned or image).convert("L")
-        for box in boxes:
-            if min(box.width, box.height) > 7:  # Not the strokes of a headline.
-                ImageDraw.Draw(grey).rectangle(box.grown(0.5).scaled(scale), "white")
+        boxes = _blank_out(grey, black_boxes(image, scale), scale)
         turns, lines = self._best_side_up(grey, round(72 * scale))
         width, height = image.width / scale, image.height / scale
         view = View(number, *((height, width) if turns % 2 else (width, height)), -turns % 4)
-        lines = [line for line in lines if _is_legible(line)]
-        usual = median([numbers(line, "x_size")[0] for line in lines] or [1])
-        skew = median([_baseline(line)[0] for line in lines if len(line) > 3] or [0])
-        words = [word for line in lines for word in _words(line, usual, skew, scale, view)]
-        size = usual / scale
-        for box in (box.turned(turns, width, height) for box in boxes):
-            for baseline in redacted_places(box, words, size):
-                word = Word(REDACTED, view.box(box), (Doubt.OCR, Doubt.REDACTED))
-                words.append(Fragment(REDACTED, box.left, box.right, baseline, size, words=[word]))
-        page = Page(number, view.height, into_lines(_fragments(words)), ocr=True)
-        if is_right_to_left("".join(word.text for word in words)):
-            mirror(page)
-        return page
+        turned = [box.turned(turns, width, height) for box in boxes]
+        return _page([line for line in lines if _is_legible(line, _LINE_CONFIDENCE)], turned, scale, view)
+
+    def upright(self, image: Image.Image, scale: float, view: View, least_confidence: float) -> Page:
+        """Reads a picture that stands the same way up as the text around it."""
+        boxes = _blank_out(image, black_boxes(image, scale), scale)
+        lines, language = read_in_own_language(image, round(72 * scale), self._language)
+        lines = [line for line in lines if _is_legible(line, least_confidence)]
+        self._language = language if lines else self._language
+        return _page(lines, boxes, scale, view)
 
     def _best_side_up(self, image: Image.Image, dpi: int) -> tuple[int, list[Any]]:
         """Tries the other sides up only if the first reads badly."""
@@ -66,9 +60,31 @@ class Ocr:
         return turns, lines
 
 
-def _is_legible(line: Any) -> bool:
+def _blank_out(grey: Image.Image, boxes: list[Rect], scale: float) -> list[Rect]:
+    for box in boxes:
+        if min(box.width, box.height) > 7:  # Not the strokes of a headline.
+            ImageDraw.Draw(grey).rectangle(box.grown(0.5).scaled(scale), "white")
+    return boxes
+
+
+def _page(lines: list[Any], boxes: list[Rect], scale: float, view: View) -> Page:
+    usual = median([numbers(line, "x_size")[0] for line in lines] or [1])
+    skew = median([_baseline(line)[0] for line in lines if len(line) > 3] or [0])
+    words = [word for line in lines for word in _words(line, usual, skew, scale, view)]
+    size = usual / scale
+    for box in boxes:
+        for baseline in redacted_places(box, words, size):
+            word = Word(REDACTED, view.box(box), (Doubt.OCR, Doubt.REDACTED))
+            words.append(Fragment(REDACTED, box.left, box.right, baseline, size, words=[word]))
+    page = Page(view.number, view.height, into_lines(_fragments(words)), ocr=True, width=view.width)
+    if is_right_to_left("".join(word.text for word in words)):
+        mirror(page)
+    return page
+
+
+def _is_legible(line: Any, least_confidence: float) -> bool:
     has_word = re.search(r"\w", "".join(line.itertext()))
-    is_sure = mean(numbers(word, "x_wconf")[0] for word in line) >= _LINE_CONFIDENCE
+    is_sure = mean(numbers(word, "x_wconf")[0] for word in line) >= least_confidence
     return bool(has_word) and is_sure and "textangle" not in line.get("title")
 
 

@@ -1,19 +1,25 @@
 """Puts in its line what was drawn apart from it: a field's value, a tick box, a black box, a correction."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
 from evidesk_ingest.readers.doubts import Doubt
 from evidesk_ingest.readers.pdf.annotations import TICKED, UNTICKED
+from evidesk_ingest.readers.pdf.drawings import Drawings
 from evidesk_ingest.readers.pdf.geometry import Rect
+from evidesk_ingest.readers.pdf.glyphs import Glyph
 from evidesk_ingest.readers.pdf.lines import REDACTED
 from evidesk_ingest.readers.pdf.pixels import Rendering
-from evidesk_ingest.readers.pdf.redactions import redacted_places
+from evidesk_ingest.readers.pdf.redactions import blank_boxes, redacted_places
+from evidesk_ingest.readers.pdf.symbols import UNREADABLE
 from evidesk_ingest.readers.pdf.text_layer import Run
 
 # Each is looked for among all of a page's words.
 _MAX_OVERLAYS = 1000
+# Of the US Freedom of Information Act, whole or as the words that a space makes of it.
+_EXEMPTION = re.compile(r"(?:(?:\([bB]\)|\([1-9]\)|\([A-F]\))[,;]?)+")
 
 
 def add_fields(runs: list[Run], fields: list[tuple[Rect, str]], size: float) -> None:
@@ -57,6 +63,99 @@ def drawn_ticks(
         # Icons and a chart's keys are small and square too.
         or (inside.size and np.ptp(inside) > 80 and any(abs(rect.width - e.width) < 1.5 for e in empty))
     ]
+
+
+def name_squares(glyphs: list[Glyph], rendering: Rendering) -> None:
+    """A picture font's glyph with no known meaning is often a plain square, as a bullet or a box to tick."""
+    for glyph, following in zip(glyphs, [*glyphs[1:], None], strict=True):
+        ink = glyph.ink
+        if (
+            glyph.text == UNREADABLE
+            and glyph.style.is_symbolic
+            and abs(ink.width - ink.height) < 0.1 * ink.width
+        ):
+            inside = rendering.patch(rendering.grey, ink.grown(-1))
+            if inside.size and np.ptp(inside) < 20 and glyph.doubt is Doubt.UNREADABLE:
+                glyph.text, glyph.doubt = UNTICKED if inside.min() > 200 else "■", None
+                if following and abs(following.baseline - glyph.baseline) < 0.3 * glyph.style.size:
+                    glyph.style = replace(glyph.style, size=min(glyph.style.size, following.style.size))
+
+
+def add_blanked(runs: list[Run], drawings: Drawings, rendering: Rendering, size: float) -> None:
+    """Marks the redactions that aren't black: a plain box in a gap of a sentence, or an exemption's code."""
+    for run in [run for run in runs if _EXEMPTION.fullmatch(run.text) and _starts_code(run, runs)][
+        :_MAX_OVERLAYS
+    ]:
+        _add_coded(runs, run, drawings.outlines, size)
+    shown = [run for run in runs if run.doubt is not Doubt.HIDDEN]
+    for box, baseline in blank_boxes(drawings.fills, shown, rendering, size):
+        under = [run for run in runs if box.holds((run.left + run.right) / 2, run.baseline - 0.3 * run.size)]
+        if all(run.doubt is Doubt.HIDDEN for run in under):
+            runs[:] = [run for run in runs if not any(run is each for each in under)]
+            _insert(runs, Run(REDACTED, box.left, box.right, baseline, size, doubt=Doubt.REDACTED))
+
+
+def _starts_code(run: Run, runs: list[Run]) -> bool:
+    """False of a list's "(b)"."""
+    rest = (
+        other for other in runs if other.baseline == run.baseline and 0 < other.left - run.right < run.size
+    )
+    return bool(re.match(r"\([bB]\)\(\d", run.text + "".join(other.text for other in rest)))
+
+
+def _add_coded(runs: list[Run], code: Run, outlines: list[Rect], size: float) -> None:
+    """A code that is cited, as in "exemption (b)(6)", has the size of its line and no box."""
+
+    def inside(box: Rect) -> list[Run]:
+        return [run for run in runs if box.holds((run.left + run.right) / 2, run.baseline - 0.3 * run.size)]
+
+    if code.doubt or not any(run is code for run in runs):
+        return
+    around = [
+        box for box in outlines if box.holds((code.left + code.right) / 2, code.baseline - 0.3 * code.size)
+    ]
+    box = min(around, key=lambda box: box.width * box.height, default=None)
+    codes = [run for run in inside(box) if run.doubt is not Doubt.HIDDEN] if box else []
+    level = [
+        run
+        for run in runs
+        if abs(run.baseline - code.baseline) < 0.6 * size and not _EXEMPTION.fullmatch(run.text)
+    ]
+    if not box or not all(_EXEMPTION.fullmatch(run.text) for run in codes):
+        before = max(
+            (run for run in level if run.right <= code.left), key=lambda run: run.right, default=None
+        )
+        after = min((run for run in level if run.left >= code.right), key=lambda run: run.left, default=None)
+        if (
+            not before
+            or not after
+            or after.left - before.right < code.right - code.left + 2 * size
+            or after.text[0].isupper()
+        ):
+            return
+        box = Rect(before.right + 0.25 * size, code.baseline - size, after.left - 0.25 * size, code.baseline)
+        codes = inside(box)
+    elif (
+        not any(
+            max(run.left - box.right, box.left - run.right) < size and run.text[-1].isalpha() for run in level
+        )
+        and level
+    ):
+        return  # A table's cell.
+    gone = {id(run) for run in inside(box)}
+    runs[:] = [run for run in runs if id(run) not in gone]
+    text = f"{REDACTED} {' '.join(run.text for run in codes)}"
+    _insert(
+        runs,
+        Run(
+            text,
+            box.left,
+            box.right,
+            level[0].baseline if level else code.baseline,
+            size,
+            doubt=Doubt.REDACTED,
+        ),
+    )
 
 
 def add_redactions(runs: list[Run], boxes: list[Rect], size: float) -> None:

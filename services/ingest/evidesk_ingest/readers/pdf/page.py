@@ -1,21 +1,24 @@
 """Reads one page from its text layer."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import median
 from typing import Any
 
 from evidesk_ingest.readers.doubts import Doubt
 from evidesk_ingest.readers.pdf import overlays
 from evidesk_ingest.readers.pdf.annotations import Annotations, read_annotations
+from evidesk_ingest.readers.pdf.balloons import without_balloons
 from evidesk_ingest.readers.pdf.directions import in_visual_order, is_right_to_left, mirror
 from evidesk_ingest.readers.pdf.drawings import Drawings, read_drawings
 from evidesk_ingest.readers.pdf.fractions import join_fractions
 from evidesk_ingest.readers.pdf.geometry import Rect, Sheet, View
 from evidesk_ingest.readers.pdf.glyphs import Glyph, read_glyphs
+from evidesk_ingest.readers.pdf.ligatures import spell_ligatures
 from evidesk_ingest.readers.pdf.lines import Fragment, Page, Word, into_lines, usual_size
+from evidesk_ingest.readers.pdf.pictures import pictures_of_text
 from evidesk_ingest.readers.pdf.pixels import Rendering
-from evidesk_ingest.readers.pdf.redactions import black_boxes, grey_boxes
+from evidesk_ingest.readers.pdf.redactions import black_boxes
 from evidesk_ingest.readers.pdf.side_boxes import split_side_boxes
 from evidesk_ingest.readers.pdf.strikes import mark_struck
 from evidesk_ingest.readers.pdf.text_layer import attach_raised, into_fragments, into_runs
@@ -23,18 +26,23 @@ from evidesk_ingest.readers.pdf.visibility import mark_unseen
 
 TYPED_ON = "This was typed onto the page as a comment."
 
+COMMENTS = "comments"
 _MARGIN = 0.1
 
 
 @dataclass
 class TextLayer:
     page: Page
-    left_out: set[str]
+    turns: int
+    """The quarter turns that set its text upright."""
+    left_out: set[str] = field(default_factory=set)
     """The doubts that made it leave out some text."""
-    unmapped: float
+    unmapped: float = 0
     """The share of its glyphs that have no meaning."""
-    fields: list[Page]
+    fields: list[Page] = field(default_factory=list)
     """What was filled in or typed on, which OCR of the page doesn't see."""
+    pictures: dict[int, Rect] = field(default_factory=dict)
+    """Those that may hold text, by a hash of how each looks."""
 
 
 def read_page(source: Any, textpage: Any, number: int) -> TextLayer:
@@ -43,12 +51,13 @@ def read_page(source: Any, textpage: Any, number: int) -> TextLayer:
     main, *others = sorted(by_turns, key=lambda turns: -len(by_turns[turns]))
     source.set_rotation(0)
     view, annotations = sheet.view(number, main, rotation), read_annotations(source, sheet, main)
-    page = _read(source, by_turns[main], sheet, main, view, annotations)
+    layer = TextLayer(Page(number, view.height, []), main)
+    page = layer.page = _read(source, by_turns[main], sheet, main, view, annotations, layer)
     for turns in others:
         sideways = sheet.view(number, turns, rotation)
         unfilled = read_annotations(source, sheet, turns)
         unfilled.fields.clear()
-        aside = _read(source, by_turns[turns], sheet, turns, sideways, unfilled, is_main=False)
+        aside = _read(source, by_turns[turns], sheet, turns, sideways, unfilled, layer)
         if not _is_stamp(aside, page):
             page.asides += [aside, *aside.asides]
     source.set_rotation(rotation)
@@ -57,12 +66,10 @@ def read_page(source: Any, textpage: Any, number: int) -> TextLayer:
     glyphs = [glyph for part in by_turns.values() for glyph in part]
     doubts = [glyph.doubt for glyph in glyphs]
     page.ocr = doubts.count(Doubt.OCR) > 0.3 * len(glyphs)
-    return TextLayer(
-        page,
-        {doubt for doubt in (Doubt.REDACTED, Doubt.HIDDEN, Doubt.STRUCK) if doubt in doubts},
-        sum(glyph.text == "\ufffd" for glyph in glyphs) / max(1, len(glyphs)),
-        notes + [_note(text, rect, view, ()) for rect, text in annotations.fields if len(text) > 1],
-    )
+    layer.left_out |= {doubt for doubt in (Doubt.REDACTED, Doubt.HIDDEN, Doubt.STRUCK) if doubt in doubts}
+    layer.unmapped = sum(glyph.text == "\ufffd" for glyph in glyphs) / max(1, len(glyphs))
+    layer.fields = notes + [_note(text, rect, view, ()) for rect, text in annotations.fields if len(text) > 1]
+    return layer
 
 
 def _read(
@@ -72,9 +79,10 @@ def _read(
     turns: int,
     view: View,
     annotations: Annotations,
-    is_main: bool = True,
+    layer: TextLayer,
 ) -> Page:
-    """Reads the text of one direction."""
+    """Reads the text of one direction. The main one also notes its pictures and comments in `layer`."""
+    is_main = turns == layer.turns
     if not glyphs and not annotations.fields:
         return Page(view.number, view.height, [])
     drawings = read_drawings(source, sheet, turns)
@@ -82,6 +90,8 @@ def _read(
     if glyphs:
         mark_unseen(glyphs, view, drawings, rendering, annotations.may_cover)
         mark_struck(glyphs, drawings, annotations.strikes)
+        spell_ligatures(glyphs, rendering)
+        overlays.name_squares(glyphs, rendering)
     rules = [line.rect for line in drawings.lines]
     runs = join_fractions(into_runs(in_visual_order(glyphs)), rules)
     size = median([run.size for run in runs] or [10])
@@ -92,11 +102,15 @@ def _read(
         overlays.add_fields(runs, annotations.fields + ticks, size)
         if annotations.may_cover or _may_have_black_box(drawings):
             overlays.add_redactions(runs, black_boxes(rendering.bare, rendering.scale), size)
-        overlays.add_redactions(runs, grey_boxes(drawings.fills, runs, rendering, size), size)
+        overlays.add_blanked(runs, drawings, rendering, size)
+        layer.pictures = pictures_of_text(drawings.pictures, rendering)
     right_to_left = is_right_to_left("".join(run.text for run in runs))
     fragments = _without_stray_hidden(into_fragments(runs, rules, view, right_to_left), size, view)
+    if is_main and len(text := without_balloons(fragments, view.width)) < len(fragments):
+        fragments = text
+        layer.left_out.add(COMMENTS)
     lines = [attach_raised(line) for line in into_lines(fragments)]
-    page = Page(view.number, view.height, lines, rules=rules)
+    page = Page(view.number, view.height, lines, rules=rules, width=view.width)
     split_side_boxes(page, drawings.outlines)
     for part in [page, *page.asides] if right_to_left else ():
         mirror(part)

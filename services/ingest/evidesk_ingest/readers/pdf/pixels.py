@@ -17,6 +17,7 @@ Pixels = NDArray[np.uint8]
 
 _SCALE = 1.5
 _LONGEST_SIDE_PIXELS = 3000
+_LONGEST_OCR_SIDE_PIXELS = 4500
 
 
 class Rendering:
@@ -35,15 +36,24 @@ class Rendering:
         return self.without(self._drawings.texts)
 
     @cached_property
+    def grey(self) -> Pixels:
+        return np.asarray(self.whole.convert("L"))
+
+    @cached_property
     def ground(self) -> Pixels:
         """The bare page in grey."""
         return np.asarray(self.bare.convert("L"))
 
-    def without(self, addresses: Iterable[int]) -> Image.Image:
+    def enlarged(self, scale: float, with_text: bool = True) -> tuple[Image.Image, float]:
+        """The page in grey for OCR, and the scale that its size allows."""
+        scale = min(scale, _LONGEST_OCR_SIDE_PIXELS / max(self._page.get_size()))
+        return self.without(() if with_text else self._drawings.texts, scale).convert("L"), scale
+
+    def without(self, addresses: Iterable[int], scale: float | None = None) -> Image.Image:
         handles = [self._drawings.texts[key][1] for key in addresses if key in self._drawings.texts]
         for handle in handles:
             pdfium.FPDFPageObj_SetIsActive(handle, False)
-        bitmap = self._page.render(scale=self.scale, rotation=90 * self._turns, may_draw_forms=False)
+        bitmap = self._page.render(scale=scale or self.scale, rotation=90 * self._turns, may_draw_forms=False)
         for handle in handles:
             pdfium.FPDFPageObj_SetIsActive(handle, True)
         image: Image.Image = bitmap.to_pil().convert("RGB")

@@ -1,6 +1,7 @@
 """Finds redactions by how they look, so that drawn, annotated and scanned ones all count."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -17,6 +18,7 @@ _DARK_GROUND = 0.6
 
 
 class Placed(Protocol):
+    text: str
     left: float
     right: float
     baseline: float
@@ -45,24 +47,48 @@ def black_boxes(image: Image.Image, scale: float) -> list[Rect]:
     ]
 
 
-def grey_boxes(fills: list[Shape], text: Sequence[Placed], rendering: Rendering, size: float) -> list[Rect]:
-    """Grey also shades cells and charts, so such a box counts only where it fills a gap between two words."""
-    grey = [
-        rect
-        for rect, _, colour in fills
-        if _BLACK <= min(colour) <= _PALEST_GREY and max(colour) - min(colour) < 20
-        if rect.height < 1.8 * size and rect.width > 1.5 * size
+def blank_boxes(
+    fills: list[Shape], text: Sequence[Placed], rendering: Rendering, size: float
+) -> Iterator[tuple[Rect, float]]:
+    """Gives the plain boxes of any colour that stand in for words, each with its line's baseline.
+
+    Colour also shades cells, bars and keys, so such a box counts only where a sentence runs into it.
+    """
+    ordered = sorted(text, key=lambda part: part.baseline)
+    baselines = [part.baseline for part in ordered]
+    slim = [
+        fill for fill in fills if 0.6 * size < fill.rect.height < 1.8 * size and fill.rect.width > 1.5 * size
     ]
-    found = []
-    for rect in grey[:_MAX_SHAPES]:
-        level = [part for part in text if rect.top < part.baseline - 0.3 * part.size < rect.bottom]
+    for rect, _, colour in slim[:_MAX_SHAPES]:
+        nearby = ordered[
+            bisect_left(baselines, rect.top - size) : bisect_left(baselines, rect.bottom + 2 * size)
+        ]
+        level = [part for part in nearby if rect.top < part.baseline - 0.3 * part.size < rect.bottom]
         near = [part for part in level if _gap(part, rect) < 0.65 * size]
-        if {part.left < rect.left for part in near} == {True, False} and all(
-            _gap(p, rect) > -1 for p in near
-        ):
-            inside = rendering.patch(rendering.ground, rect.grown(-1.5))
-            found += [rect] if inside.size and inside.max() <= _PALEST_GREY and np.ptp(inside) < 10 else []
-    return found
+        if not near or any(_gap(part, rect) < -1.5 for part in near):
+            continue
+        before = next((part.text for part in near if part.left < rect.left), "")
+        after = next((part.text for part in near if part.left > rect.left), "")
+        if before and after:
+            is_grey = min(colour) <= _PALEST_GREY and max(colour) - min(colour) < 20
+            is_in_sentence = is_grey or before[0].islower() or after[0].islower() or after[0] in ",.;"
+        else:
+            is_in_sentence = _wraps_at(rect, before, after, [part for part in nearby if part not in level])
+        inside = rendering.patch(rendering.ground, rect.grown(-1.5)) if is_in_sentence else np.empty(0)
+        if inside.size and np.ptp(inside) < 10:
+            yield rect, near[0].baseline
+
+
+def _wraps_at(box: Rect, before: str, after: str, others: list[Placed]) -> bool:
+    """Whether a sentence goes on in the line below a box that ends a line, or after one that starts it."""
+    if after:
+        above = [part for part in others if part.baseline < box.top + 1]
+        return (after[0].islower() or after[0] in ",.;") and any(abs(p.left - box.left) < 3 for p in above)
+    below = [part for part in others if part.baseline > box.bottom and part.left < box.right]
+    first = min(below, key=lambda part: part.left, default=None)
+    return (
+        before.isalpha() and before.islower() and bool(first and first.text[0].islower() and len(below) > 3)
+    )
 
 
 def _bands(shape: Any, least: int) -> list[tuple[int, int, int, int]]:

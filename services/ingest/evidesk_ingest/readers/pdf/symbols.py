@@ -25,4 +25,8 @@ def symbol(character: str, font: str) -> str:
         character = as_unicode(character, "Symbol")
     elif _WINGDINGS.fullmatch(font):
         character = as_unicode(character, "Wingdings")
+    elif "rupee" in font.lower():
+        character = as_unicode(character, font)
+    elif "dingbat" in font.lower() and character.isascii():
+        return UNREADABLE
     return UNREADABLE if unicodedata.category(character) in ("Cc", "Co", "Cn") else character

@@ -181,7 +181,11 @@ def _word(runs: list[Run], spaced: bool, main: Run, view: View) -> Word:
     rect = runs[0].rect or Rect(min(run.left for run in runs), top, max(run.right for run in runs), bottom)
     warnings = tuple(str(run.doubt) for run in runs if run.doubt)
     return Word(
-        text if text.isascii() and text.isalnum() else _mended(text), view.box(rect), warnings, spaced
+        text if text.isascii() and text.isalnum() else _mended(text),
+        view.box(rect),
+        warnings,
+        spaced,
+        runs[0].space_before == "typed",
     )
 
 

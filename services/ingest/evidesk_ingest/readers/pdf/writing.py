@@ -55,7 +55,7 @@ class Writer:
         self._notes = {(number, mark[1]) for number, text in starts if (mark := _RAISED_TEXT.match(text))}
 
     def paragraph(self, paragraph: Paragraph) -> Block:
-        text = self._write([word for f in line.fragments for word in f.words] for _, line in paragraph.lines)
+        text = self._write(line.words for _, line in paragraph.lines)
         return Block(
             str(text),
             paragraph.kind,
@@ -104,7 +104,7 @@ class Writer:
                     continue
                 if starts_line:
                     rest = " ".join([written, *(other.text for other in words[index + 1 : index + 3])])
-                    text.tail = self._hyphens.joined(text.tail, rest)
+                    text.tail = self._hyphens.joined(text.tail, rest, word.follows_typed_space)
                 elif word.spaced and not (skipped and written in ".,;:"):
                     text.tail += " "
                 text.add(written, word)
