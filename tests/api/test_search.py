@@ -1,8 +1,12 @@
+from importlib import import_module
+
 import pytest
-from sqlalchemy import delete
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
+from sqlalchemy import delete, update
 
 from evidesk.jobs.queue import Kind
-from evidesk.storage.tables import Vectors
+from evidesk.storage.tables import Sentence, Vectors
 from evidesk.text.search_terms import search_terms
 from tests.support.stories import Story
 
@@ -53,6 +57,48 @@ def test_a_figure_is_found_however_it_is_spelt(checker):
         "'": [],
         "NOT OR": [],
     }
+
+    assert {query: found(checker, topic, query) for query in expected} == expected
+
+
+def test_a_rounded_figure_finds_what_rounds_to_it(checker):
+    topic = checker.topic()
+    figures = [
+        "€3.5 million",
+        "€3.5m",
+        "2,236,457",
+        "2,150,000.5",
+        "2,250,001",
+        "223,645",
+        "22,364,570",
+        "45,120",
+    ]
+    checker.add(topic, [f"It cost {figure} in all." for figure in figures])
+    expected = {
+        "€3.5m": [0, 1],
+        "cost 3.5 million": [0, 1],
+        "2.2 million": [2, 3],
+        "2,2 Millionen": [2, 3],
+        "2.24 million": [2],
+        "2.2 million ferries": [],
+        "2,200,000": [],
+        '"2.2 million"': [],
+        "$45k": [7],
+    }
+
+    assert {query: found(checker, topic, query) for query in expected} == expected
+
+
+def test_vowel_signs_tell_words_apart_in_sources_old_and_new(system, checker):
+    topic = checker.topic()
+    checker.add(topic, ["राम घर गया।", "रोम एक शहर है।", "সে কাল এল।", "সে কুল খায়।"])
+    expected = {"राम": [0], "रोम": [1], "কাল": [2], "কুল": [3]}
+    assert {query: found(checker, topic, query) for query in expected} == expected
+
+    with system.database.write() as session:
+        session.execute(update(Sentence).values(search_terms=" र म "))
+        with Operations.context(MigrationContext.configure(session.connection())):
+            import_module("evidesk.storage.migrations.versions.0015_vowel_signs").upgrade()
 
     assert {query: found(checker, topic, query) for query in expected} == expected
 

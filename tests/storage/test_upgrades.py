@@ -138,3 +138,18 @@ def test_headers_that_0_1_0_stored_with_each_row_are_kept(database):
         sentences = session.scalars(select(Sentence).filter_by(source_id=2).order_by(Sentence.index))
         assert [each.columns for each in sentences] == [["Year", "ü"], ["Port"], ["Year", "ü"], None, None]
     assert query(path, "SELECT count(*) FROM headers WHERE source_id = 2") == [(2,)]
+
+
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_stored_hindi_is_indexed_with_its_vowel_signs(release, tmp_path):
+    with tarfile.open(Path(__file__).parents[1] / "releases" / f"{release}.tar.xz") as archive:
+        archive.extractall(tmp_path, ["./data/evidesk.db"], filter="data")
+    path = tmp_path / "data" / "evidesk.db"
+    query(path, """UPDATE sentences SET text = 'राम', search_terms = ' र म ' WHERE "index" = 0""")
+
+    schema.migrate(Database(Settings(data_dir=tmp_path / "data")))
+
+    [(planted,)] = query(path, "SELECT count(*) FROM sentences WHERE text = 'राम'")
+    counted = "SELECT count(*) FROM sentence_index WHERE terms MATCH '{}'".format
+    assert planted
+    assert (query(path, counted("राम")), query(path, counted("र"))) == ([(planted,)], [(0,)])

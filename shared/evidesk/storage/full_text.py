@@ -44,6 +44,16 @@ class Phrase:
 
     terms: tuple[str, ...]
     is_prefix: bool = False
+    digits: int = 0
+    """If set, the prefix is that of a number with this many digits before its point."""
+    others: tuple["Phrase", ...] = ()
+    """Any of these will do in its place."""
+
+    @property
+    def pattern(self) -> str:
+        """Matches stored terms that have this phrase or one of its others, in Python and in PostgreSQL."""
+        rest = f"[0-9]{{{self.digits - len(self.terms[0])}}}[ .]" if self.digits else ""
+        return "|".join([self.needle.replace(".", "[.]") + rest, *(other.pattern for other in self.others)])
 
     @property
     def needle(self) -> str:
@@ -63,6 +73,12 @@ def matching(
     session: Session, sentences: Query, wanted: Wanted, sources: range, *, newest_first: bool
 ) -> Query:
     """Narrows a query on `Sentence`, whose sources' ids lie in a range, and puts it in order of place."""
+    if any(phrase.others for phrases in wanted for phrase in phrases):
+        # Neither index knows a term's length.
+        has = Sentence.search_terms.regexp_match
+        sentences = sentences.where(
+            or_(*(and_(*(has(each.pattern) for each in phrases)) for phrases in wanted))
+        )
     if session.get_bind().dialect.name == "sqlite":
         entry = _ENTRIES.c.rowid
         expression = " OR ".join(f"({' AND '.join(map(_in_fts5, phrases))})" for phrases in wanted)
@@ -91,11 +107,22 @@ def drop_deleted_terms(write: Callable[[], AbstractContextManager[Session]]) -> 
 
 
 def _in_fts5(phrase: Phrase) -> str:
-    return f'"{" ".join(phrase.terms)}"{"*" if phrase.is_prefix else ""}'
+    choices = (
+        f'"{" ".join(each.terms)}"{"*" if each.is_prefix else ""}' for each in (phrase, *phrase.others)
+    )
+    return f"({' OR '.join(choices)})"
+
+
+def _in_tsquery(phrase: Phrase) -> str:
+    choices = (
+        " & ".join(f"'{term}'{':*' if each.is_prefix else ''}" for term in each.terms)
+        for each in (phrase, *phrase.others)
+    )
+    return f"({' | '.join(choices)})"
 
 
 def _in_gin(phrases: Sequence[Phrase]) -> ColumnElement[bool]:
-    terms = " & ".join(f"'{term}'{':*' if each.is_prefix else ''}" for each in phrases for term in each.terms)
+    terms = " & ".join(map(_in_tsquery, phrases))
     in_order = [
         func.strpos(Sentence.search_terms, each.needle) > 0 for each in phrases if len(each.terms) > 1
     ]

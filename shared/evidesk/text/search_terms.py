@@ -22,7 +22,16 @@ _SCALES = {"1000", "1000000", "1000000000", "1000000000000"}
 _SHORT_SCALES = re.compile(r"(?<=\d) ?(bn|mrd|mio)\b")
 # Chinese, Japanese and Thai have no spaces between words, so each character is a term.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_TERM = re.compile(rf"\d+(?:[.,'’]\d+)*|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
+# The vowel signs of India's and its neighbours' scripts, which `\w` doesn't take for parts of a word.
+_SIGNS = "".join(
+    sign
+    for sign in map(chr, (*range(0x700, 0xE00), *range(0xE80, 0x1D00), *range(0xA800, 0xAC00)))
+    if unicodedata.category(sign).startswith("M")
+)
+_LETTER = rf"[^\W\d_{_UNSPACED}]"
+_TERM = re.compile(rf"\d+(?:[.,'’]\d+)*|[{_UNSPACED}]|{_LETTER}+(?:[{_SIGNS}]+{_LETTER}*)*")
+# These only choose a conjunct's shape, and people type a word with them or without.
+_JOINERS = re.compile("(?<=[\u0900-\u0dff])[\u200c\u200d]")
 
 
 def search_terms(text: str, language: str | None = "en") -> list[str]:
@@ -61,7 +70,7 @@ def _apart(text: str) -> str:
 
 
 def _terms(text: str) -> list[str]:
-    folded = _MARKS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    folded = _MARKS.sub("", unicodedata.normalize("NFKD", _JOINERS.sub("", text))).casefold()
     found = (term[:_LONGEST_TERM] for term in _TERM.findall(folded))
     return [part for term in found for part in (_figures(term) if term[0].isdigit() else [term])]
 
