@@ -2,7 +2,8 @@
 
     python benchmarks/layouts.py FOLDER [--first SEED] [--count N] [--show]
 
-Chromium prints N web pages, and LibreOffice saves N/2 texts as PDF and as DOCX. FOLDER keeps them between runs.
+Chromium prints N web pages, and LibreOffice saves N/2 texts as PDF and as DOCX.
+FOLDER keeps them between runs.
 """
 
 import argparse
@@ -50,7 +51,9 @@ def main() -> None:
             counts.update(all=len(truth), exact=len(truth) - len(missed))
             if missed and arguments.show:
                 print(f"{path.name}: {len(missed)} of {len(truth)}", *missed, sep="\n  ")
-        print(f"{kind:17} {counts['exact']:5} of {counts['all']:5} exact, {counts['exact'] / counts['all']:.1%}")
+        print(
+            f"{kind:17} {counts['exact']:5} of {counts['all']:5} exact, {counts['exact'] / counts['all']:.1%}"
+        )
 
 
 if __name__ == "__main__":

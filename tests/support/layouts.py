@@ -6,8 +6,22 @@ import subprocess
 from pathlib import Path
 
 WHO = [
-    *("the council", "the harbour board", "an auditor", "the ministry", "Mara Quill", "the Arland Water Company"),
-    *("a union official", "the regional court", "Dr Reed", "nobody on the committee", "the bank", "most farmers"),
+    *(
+        "the council",
+        "the harbour board",
+        "an auditor",
+        "the ministry",
+        "Mara Quill",
+        "the Arland Water Company",
+    ),
+    *(
+        "a union official",
+        "the regional court",
+        "Dr Reed",
+        "nobody on the committee",
+        "the bank",
+        "most farmers",
+    ),
 ]
 DID = [
     *("approved", "never saw", "did not sign", "paid for", "asked about", "rejected", "published"),
@@ -19,11 +33,34 @@ WHAT = [
     *("the sale of the playing field", "an offer of {n},{n}0 euros", "the minutes", "unemployment benefits"),
 ]
 WHEN = [
-    *("in March", "after the storm", "before the vote was taken", "on {d}1 October", "without telling anyone"),
+    *(
+        "in March",
+        "after the storm",
+        "before the vote was taken",
+        "on {d}1 October",
+        "without telling anyone",
+    ),
     *("according to the Treasury", "although the money had run out", "for the third time", "in North Ashby"),
 ]
-PLACES = ["Ashby", "Corwen", "North Derry", "Arland", "Port Ellen", "Borvia", "Isle of Marn", "Kell", "Upper Tay"]
-MEASURES = ["Boats", "Visitors", "Change", "Cost per head", "Staff in post at year end", "Claims paid in full"]
+PLACES = [
+    "Ashby",
+    "Corwen",
+    "North Derry",
+    "Arland",
+    "Port Ellen",
+    "Borvia",
+    "Isle of Marn",
+    "Kell",
+    "Upper Tay",
+]
+MEASURES = [
+    "Boats",
+    "Visitors",
+    "Change",
+    "Cost per head",
+    "Staff in post at year end",
+    "Claims paid in full",
+]
 TOPICS = ["Costs", "Delays", "Findings", "Fares", "Repairs", "Staffing", "Safety", "Tenders", "Grants"]
 FONTS = ["Liberation Serif", "Liberation Sans", "DejaVu Sans", "DejaVu Serif"]
 
@@ -83,11 +120,21 @@ class WebPage(Words):
         return f"<style>{paper}{style}</style><h1>{self.heading()}</h1>{self.sections(self.between(3, 5))}"
 
     def sections(self, count):
-        kinds = [self.prose, self.columns, self.columns, self.panels, self.cards, self.side_box, self.list, self.grid]
-        return "".join(
-            f"<section>{f'<h2>{self.heading()}</h2>' if self.pick([0, 1]) else ''}{self.pick(kinds)()}</section>"
+        kinds = [
+            self.prose,
+            self.columns,
+            self.columns,
+            self.panels,
+            self.cards,
+            self.side_box,
+            self.list,
+            self.grid,
+        ]
+        parts = (
+            (f"<h2>{self.heading()}</h2>" if self.pick([0, 1]) else "") + self.pick(kinds)()
             for _ in range(count)
         )
+        return "".join(f"<section>{part}</section>" for part in parts)
 
     def prose(self, least=1):
         return "".join(f"<p>{self.paragraph()}</p>" for _ in range(self.between(least, least + 2)))
@@ -115,7 +162,9 @@ class WebPage(Words):
         return self.row_of(lambda: f"<h3>{self.keep(self.pick(TOPICS))}</h3>{self.paragraph(2)}")
 
     def side_box(self):
-        look = self.pick(["border:1px solid;padding:.6em", "background:#eee;padding:.6em", "font-size:1.25em"])
+        look = self.pick(
+            ["border:1px solid;padding:.6em", "background:#eee;padding:.6em", "font-size:1.25em"]
+        )
         side, margin = self.pick([("right", "left"), ("left", "right")])
         style = f"float:{side};width:30%;margin:0 0 .8em;margin-{margin}:1.5em;break-inside:avoid;{look}"
         return f"<div style='{style}'>{self.paragraph(2)}</div>{self.prose(3)}"
@@ -131,13 +180,17 @@ class WebPage(Words):
         head = self.pick([align, "center"]) if "border:" in border else align
 
         def row(tag, cells, align):
-            aligned = zip([align if align == "center" else "left", *[align] * len(cells)], cells, strict=False)
+            aligned = zip(
+                [align if align == "center" else "left", *[align] * len(cells)], cells, strict=False
+            )
             return "<tr>" + "".join(
-                f"<{tag} style='{border}padding:.25em .7em;text-align:{side}'>{text}" for side, text in aligned
+                f"<{tag} style='{border}padding:.25em .7em;text-align:{side}'>{text}"
+                for side, text in aligned
             )
 
         style = f"border-collapse:collapse;break-inside:avoid;font-size:1em;width:{self.pick([70, 100])}%"
-        return f"<table style='{style}'>{row('th', header, head)}{''.join(row('td', r, align) for r in body)}</table>"
+        rows = row("th", header, head) + "".join(row("td", each, align) for each in body)
+        return f"<table style='{style}'>{rows}</table>"
 
 
 class OfficeFile(Words):
@@ -147,19 +200,25 @@ class OfficeFile(Words):
             **{name: name for name in ("office", "style", "text", "table")},
             **{"fo": "xsl-fo-compatible"},
         }
-        declared = " ".join(f'xmlns:{k}="urn:oasis:names:tc:opendocument:xmlns:{v}:1.0"' for k, v in spaces.items())
+        declared = " ".join(
+            f'xmlns:{k}="urn:oasis:names:tc:opendocument:xmlns:{v}:1.0"' for k, v in spaces.items()
+        )
         font = f'fo:font-family="{pick(FONTS)}" fo:font-size="{pick([10, 11, 12])}pt"'
         bold = 'fo:font-weight="bold"'
         spacing = pick(['fo:margin-bottom="8pt"', 'fo:text-indent="16pt"'])
         spacing += f' fo:text-align="{pick(["start", "justify"])}" fo:line-height="{pick([100, 115, 150])}%"'
         paragraphs = {
             "P": (spacing, font),
-            "H": ('fo:margin-top="14pt" fo:margin-bottom="6pt" fo:keep-with-next="always"', f'fo:font-size="15pt" {bold}'),
+            "H": (
+                'fo:margin-top="14pt" fo:margin-bottom="6pt" fo:keep-with-next="always"',
+                f'fo:font-size="15pt" {bold}',
+            ),
             "TH": (f'fo:text-align="{pick(["center", "start"])}"', f"{font} {bold}"),
             "TD": ("", font),
         }
         styles = "".join(
-            f'<style:style style:name="{name}" style:family="paragraph"><style:paragraph-properties {around}/>'
+            f'<style:style style:name="{name}" style:family="paragraph">'
+            f"<style:paragraph-properties {around}/>"
             f"<style:text-properties {letters}/></style:style>"
             for name, (around, letters) in paragraphs.items()
         )
@@ -168,8 +227,10 @@ class OfficeFile(Words):
             f'<style:columns fo:column-count="{pick([2, 2, 3])}" fo:column-gap="20pt"/>'
             '</style:section-properties></style:style><style:style style:name="C" style:family="table-cell">'
             '<style:table-cell-properties fo:border="0.5pt solid #000000" fo:padding="3pt"/></style:style>'
-            '<text:list-style style:name="L"><text:list-level-style-number text:level="1" style:num-suffix="." '
-            'style:num-format="1"/></text:list-style>'
+            '<text:list-style style:name="L">'
+            '<text:list-level-style-number text:level="1" style:num-suffix="." '
+            'style:num-format="1"><style:list-level-properties text:min-label-width="20pt"/>'
+            "</text:list-level-style-number></text:list-style>"
         )
         kinds = [self.prose, self.columns, self.list, self.grid]
         body = "".join(
@@ -179,27 +240,38 @@ class OfficeFile(Words):
         return (
             f'<?xml version="1.0" encoding="UTF-8"?><office:document {declared} office:version="1.3" '
             f'office:mimetype="application/vnd.oasis.opendocument.text"><office:automatic-styles>{styles}'
-            f"</office:automatic-styles><office:body><office:text>{body}</office:text></office:body></office:document>"
+            f"</office:automatic-styles><office:body><office:text>{body}</office:text>"
+            "</office:body></office:document>"
         )
 
     def prose(self, least=1):
-        return "".join(f'<text:p text:style-name="P">{self.paragraph()}</text:p>' for _ in range(least + self.between(0, 2)))
+        return "".join(
+            f'<text:p text:style-name="P">{self.paragraph()}</text:p>'
+            for _ in range(least + self.between(0, 2))
+        )
 
     def columns(self):
-        return f'<text:section text:style-name="S" text:name="s{len(self.truth)}">{self.prose(3)}</text:section>'
+        return (
+            f'<text:section text:style-name="S" text:name="s{len(self.truth)}">{self.prose(3)}</text:section>'
+        )
 
     def list(self):
-        items = (f'<text:list-item><text:p text:style-name="P">{self.paragraph(2)}</text:p></text:list-item>' for _ in range(3))
+        items = (
+            f'<text:list-item><text:p text:style-name="P">{self.paragraph(2)}</text:p></text:list-item>'
+            for _ in range(3)
+        )
         return f'<text:list text:style-name="L">{"".join(items)}</text:list>'
 
     def grid(self):
         def row(style, cells):
-            cell = '<table:table-cell table:style-name="C"><text:p text:style-name="{}">{}</text:p></table:table-cell>'
+            cell = '<table:table-cell table:style-name="C"><text:p text:style-name="{}">{}</text:p>'
+            cell += "</table:table-cell>"
             return f"<table:table-row>{''.join(cell.format(style, text) for text in cells)}</table:table-row>"
 
         header, body = self.table()
         columns = f'<table:table-column table:number-columns-repeated="{len(header)}"/>'
-        return f"<table:table>{columns}{row('TH', header)}{''.join(row('TD', each) for each in body)}</table:table>"
+        rows = row("TH", header) + "".join(row("TD", each) for each in body)
+        return f"<table:table>{columns}{rows}</table:table>"
 
 
 def truth_of(name):

@@ -13,6 +13,7 @@ from evidesk.sources import MAX_OCR_PAGES, MAX_PAGES, Citation
 from evidesk_ingest.assembly import check_limits
 from evidesk_ingest.readers.blocks import Block, Content
 from evidesk_ingest.readers.doubts import Doubt
+from evidesk_ingest.readers.pdf.checks import STRAY_LETTERS, pages_with_lost_text
 from evidesk_ingest.readers.pdf.drop_caps import attach_drop_caps
 from evidesk_ingest.readers.pdf.flow import page_blocks
 from evidesk_ingest.readers.pdf.line_numbers import strip_line_numbers
@@ -22,6 +23,7 @@ from evidesk_ingest.readers.pdf.ocr import Ocr
 from evidesk_ingest.readers.pdf.page import COMMENTS, TextLayer, read_page
 from evidesk_ingest.readers.pdf.pictures import read_pictures
 from evidesk_ingest.readers.pdf.scan_languages import MissingLanguageError
+from evidesk_ingest.readers.pdf.spreads import halves
 from evidesk_ingest.readers.pdf.tesseract import has_tesseract
 
 _STAMP_CHARACTERS = 150
@@ -63,12 +65,20 @@ def read(content: bytes, progress: Progress) -> Content:
         if unread := _read_pictures(document, [layer for layer in layers if not layer.page.ocr], scans):
             warnings.append(f"A picture on {_named(unread)} may hold text, which could not be read.")
         details = [document.get_metadata_value(key).strip() for key in ("Title", "Author")]
+    pages = [half for page in pages for half in halves(page)]
     attach_drop_caps(pages)
     for page in pages:
         strip_line_numbers(page)
     strip_margins(pages)
     if not (blocks := page_blocks(pages)):
         raise BadInputError("This PDF has no text layer, and no picture of text that could be read.")
+    lost = set(pages_with_lost_text(pages, blocks))
+    if unplaced := [
+        layer
+        for layer in layers
+        if layer.page.number in lost or (layer.letters - layer.placed > STRAY_LETTERS and not layer.page.ocr)
+    ]:
+        warnings.append(f"Some text on {_named(unplaced)}, such as slanted labels, could not be read.")
     return Content(
         blocks, _citation(blocks, *details), any(page.ocr for page in pages), " ".join(warnings) or None
     )
@@ -96,7 +106,7 @@ def _text_layers(document: Any, progress: Progress) -> tuple[list[TextLayer], li
             characters += textpage.count_chars()
             check_limits(characters, 0)
             layers.append(read_page(source, textpage, index + 1))
-            if _needs_ocr(source, textpage, layers[-1]):
+            if _needs_ocr(source, layers[-1]):
                 scans.append(layers[-1])
         if index % 10 == 9 and not scans:
             progress(len(layers) / len(document))
@@ -167,14 +177,14 @@ def _is_garbled(text: str) -> bool:
     return text.count("\ufffd") > letters or letters < 0.5 * len(re.sub(r"[\s._-]", "", text))
 
 
-def _needs_ocr(page: Any, textpage: Any, layer: TextLayer) -> bool:
+def _needs_ocr(page: Any, layer: TextLayer) -> bool:
     text = "".join(line.text for part in (layer.page, *layer.page.asides) for line in part.lines)
     if layer.unmapped > 0.3 and len(text) > 10:
         return True
+    if layer.placed < 0.7 * layer.letters and layer.letters > 10:
+        return True
     if len(text) > _STAMP_CHARACTERS:
-        # Rows of dots, as in a table of contents, are dropped on purpose.
-        letters = sum(map(str.isalnum, textpage.get_text_range()))
-        return _is_garbled(text) or (len(text) < 0.3 * letters and not layer.left_out)
+        return _is_garbled(text)
     area = sum(_area(*picture.get_bounds()) for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))
     if text:
         return bool(area > 0.6 * _area(*page.get_bbox()))

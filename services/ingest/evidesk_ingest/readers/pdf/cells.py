@@ -112,5 +112,8 @@ def _wraps(line: Line, places: list[int], row: Row, is_padded: bool) -> bool:
     if any(is_figure(fragment.text) for fragment in line.fragments) and 0 in places and row[0]:
         return not any(row[1:]) and line.text[0].islower()
     runs_on = all(fragment.text[0].islower() or fragment.text[0] == "(" for fragment in line.fragments)
+    # Beside a cell of three lines, a centred cell of one starts on the second.
+    under = [f.text for place, f in zip(places, line.fragments, strict=True) if row[place]]
+    runs_on |= bool(under) and not row[0] and all(text[0].islower() and not is_figure(text) for text in under)
     is_partial = len(places) < sum(map(bool, row))
     return runs_on or (is_partial and (0 not in places or is_padded))

@@ -1,10 +1,12 @@
 """Reading order: a page as regions of one column each."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from evidesk_ingest.readers.pdf.geometry import Rect
 from evidesk_ingest.readers.pdf.lines import Fragment, Line, into_lines, usual_size
 
 _GUTTER_EMS = 0.6
@@ -17,12 +19,12 @@ _RUNS_ON = re.compile(r"[^A-Z\d\W]")
 Span = tuple[int, int]
 
 
-def regions(lines: list[Line]) -> Iterator[list[Line]]:
+def regions(lines: list[Line], rules: list[Rect]) -> Iterator[list[Line]]:
     """Cuts at the longest gutter that has running text on both sides, then does the same in each part."""
     cuts = [
         (x, *span)
         for x in _column_starts(lines)
-        for clear in _clear_spans(lines, x)
+        for clear in _clear_spans(lines, x, rules)
         for span in _without_strays(lines, x, clear)
     ]
     for x, start, end in sorted(cuts, key=lambda cut: (cut[1] - cut[2], cut[0])):
@@ -39,7 +41,7 @@ def regions(lines: list[Line]) -> Iterator[list[Line]]:
         else:
             continue
         for part in parts:
-            yield from regions(part)
+            yield from regions(part, rules)
         return
     if lines:
         yield lines
@@ -52,15 +54,24 @@ def _column_starts(lines: list[Line]) -> list[float]:
     return [_SNAP * (start - 1) for start, _ in starts.most_common(_CANDIDATES)]
 
 
-def _clear_spans(lines: list[Line], x: float) -> Iterator[Span]:
+def _clear_spans(lines: list[Line], x: float, rules: list[Rect]) -> Iterator[Span]:
+    across = sorted(rule.top for rule in rules if rule.left < x - 4 * _SNAP and rule.right > x + 2 * _SNAP)
+
+    def rules_above(index: int) -> int:
+        line = lines[index]
+        may_be_header = len(line.fragments) > 1 and not _is_wide(line.fragments[0])  # It goes with its rule.
+        return bisect_left(across, line.baseline + may_be_header * line.size)
+
     def is_clear(index: int) -> bool:
         return not any(
             f.left < x and f.right > x + _SNAP - _GUTTER_EMS * f.size for f in lines[index].fragments
         )
 
     for clear, group in groupby(range(len(lines)), is_clear):
-        if clear and len(indexes := list(group)) > 1:
-            yield indexes[0], indexes[-1] + 1
+        # A rule across the gutter, such as a table's border, ends the columns.
+        for _, part in groupby(group if clear else (), rules_above):
+            if len(indexes := list(part)) > 1:
+                yield indexes[0], indexes[-1] + 1
 
 
 def _without_strays(lines: list[Line], x: float, span: Span) -> Iterator[Span]:

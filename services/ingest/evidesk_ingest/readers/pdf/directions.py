@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from bidi import get_display
 
@@ -30,7 +30,7 @@ def is_right_to_left(text: str) -> bool:
 def in_visual_order(glyphs: list[Glyph]) -> list[Glyph]:
     """Sorts each line from left to right."""
     ordered: list[Glyph] = []
-    for line in _lines(glyphs) if glyphs else ():
+    for line in _lines(_large_figures_first(glyphs)) if glyphs else ():
         is_mixed = RIGHT_TO_LEFT.search("".join(glyph.text for glyph in line))
         ordered += _sorted(line) if is_mixed else _with_gaps_filled(line)
     return ordered
@@ -76,10 +76,23 @@ def _faced(word: str) -> str:
     return _CLOSES.sub(lambda found: ")" if found[0] == "(" else "]", word)
 
 
+def _large_figures_first(glyphs: list[Glyph]) -> list[Glyph]:
+    """PDFium may sort a large figure into the middle of the line under it."""
+    groups = [list(group) for _, group in groupby(glyphs, lambda glyph: (glyph.baseline, glyph.style.size))]
+    for index in range(1, len(groups) - 1):
+        before, large, after = (group[0] for group in groups[index - 1 : index + 2])
+        size = before.style.size
+        if before.baseline == after.baseline > large.baseline + size and large.style.size > 1.8 * size:
+            groups[index - 1], groups[index] = groups[index], groups[index - 1]
+    return [glyph for group in groups for glyph in group]
+
+
 def _lines(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
     line = [glyphs[0]]
     for glyph in glyphs[1:]:
-        if abs(glyph.baseline - line[0].baseline) > 0.65 * line[0].style.size and not _is_mark(glyph):
+        step, size = abs(glyph.baseline - line[0].baseline), line[0].style.size
+        is_under = step > 1.05 * glyph.style.size and glyph.left < line[-1].left  # As under a large figure.
+        if (step > 0.65 * size or is_under) and not _is_mark(glyph):
             yield line
             line = []
         line.append(glyph)

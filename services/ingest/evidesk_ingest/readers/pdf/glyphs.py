@@ -56,8 +56,11 @@ class Glyph:
         return (self.left + self.right) / 2
 
 
-def read_glyphs(textpage: Any, sheet: Sheet) -> dict[int, list[Glyph]]:
-    """Gives the glyphs of each direction in drawing order, placed in the view where they are upright."""
+def read_glyphs(textpage: Any, sheet: Sheet, slanted: list[Style]) -> dict[int, list[Glyph]]:
+    """Gives the glyphs of each direction in drawing order, placed in the view where they are upright.
+
+    Adds the style of each other one to `slanted`.
+    """
     found: dict[int, list[Glyph]] = defaultdict(list)
     styles: dict[int, Style] = {}
     unmapped: dict[str, list[Glyph]] = defaultdict(list)
@@ -79,6 +82,7 @@ def read_glyphs(textpage: Any, sheet: Sheet) -> dict[int, list[Glyph]]:
         key = address(handle)
         style = styles.get(key) or styles.setdefault(key, _style(textpage, index, handle))
         if (turns := style.turns) is None:
+            slanted.append(style)
             continue
         pdfium.FPDFText_GetCharOrigin(textpage, index, x, y)
         pdfium.FPDFText_GetLooseCharBox(textpage, index, cell)

@@ -5,23 +5,26 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from evidesk.files.sheets import is_figure
+from evidesk_ingest.readers.pdf.geometry import Rect
 from evidesk_ingest.readers.pdf.lines import Fragment, Line
 
 Span = tuple[float, float]
 
 LIST_MARK = re.compile(
-    r"[•◦▪■●○‣∙·*–—➢-]|\(?(?:\d{1,3}(?:\.\d+)*|(?!v\.)[a-zA-Z]|[ivx]{2,4})[.)]|\[\w{1,7}\]"
+    r"[•◦▪■●○‣∙·*–—➢☐☒-]|_{3,}|\(?(?:\d{1,3}(?:\.\d+)*|(?!v\.)[a-zA-Z]|[ivx]{2,4})[.)]|\[\w{1,7}\]"
 )
 _MAX_ROW_GAP_EMS = 4
 _HEADER_LINES = 3
 
 
-def split_tables(lines: list[Line]) -> Iterator[list[Line] | tuple[list[Line], list[Span]]]:
+def split_tables(
+    lines: list[Line], rules: list[Rect]
+) -> Iterator[list[Line] | tuple[list[Line], list[Span]]]:
     """The region in order, as runs of ordinary lines, and tables with their columns' extents."""
     done = index = 0
     while index < len(lines):
         end = _table_end(lines, index) if _is_split(lines[index]) else index
-        columns = _columns(lines[index:end])
+        columns = _bordered(lines[index:end], rules) or _columns(lines[index:end])
         if not _is_table(lines[index:end], columns):
             index += 1
             continue
@@ -104,6 +107,21 @@ def _with_headers_joined(columns: list[Span], lines: list[Line]) -> list[Span]:
     return sorted(filled)
 
 
+def _bordered(lines: list[Line], rules: list[Rect]) -> list[Span]:
+    """The columns between upright borders, if each holds at most one piece of every line."""
+    if not lines:
+        return []
+    y = lines[-1].baseline - 0.3 * lines[-1].size
+    edges = sorted({round(rule.left) for rule in rules if rule.width < 3 and rule.top < y < rule.bottom})
+    reach = min(line.left for line in lines), max(line.right for line in lines)
+    inner = [x for x in edges if reach[0] < x < reach[1]]
+    cells = [(a + 1.0, b - 1.0) for a, b in pairwise([reach[0] - 1, *inner, reach[1] + 1]) if b - a > 4]
+    if len(cells) < 2:
+        return []
+    places = [[covered(fragment, cells)[0] for fragment in line.fragments] for line in lines]
+    return cells if all(len(set(row)) == len(row) for row in places) else []
+
+
 def _is_table(lines: list[Line], columns: list[Span]) -> bool:
     """Justified lines have wide gaps too, but not one under another."""
     rows = [line for line in lines if _is_split(line)]
@@ -117,8 +135,7 @@ def _is_table(lines: list[Line], columns: list[Span]) -> bool:
     ]
     cells = [fragment.text for row in rows for fragment in row.fragments]
     words = sum(
-        bool(re.search(r"\w", row.fragments[-1].text) and re.search(r"\w", row.fragments[0].text))
-        for row in rows
+        bool(re.search(r"[\w☐☒]", row.fragments[-1].text) and re.search(r"\w", row.text)) for row in rows
     )
     runs_on = sum(cell[0].islower() for cell in cells) > 0.6 * len(cells) and not any(map(is_figure, cells))
     sentences = sum(

@@ -35,6 +35,8 @@ class Fragment:
     size: float
     bold: bool = False
     words: list[Word] = field(default_factory=list, compare=False)
+    order: int = field(default=0, compare=False)
+    """When it was drawn, or where OCR came to it."""
 
 
 @dataclass(slots=True)

@@ -126,6 +126,7 @@ def _fragments(words: list[Fragment]) -> list[Fragment]:
             elif is_right_to_left("".join(word.text for word in group if word.text != REDACTED)):
                 group.reverse()
             fragments.append(_joined(group))
+            fragments[-1].order = min(order[id(word)] for word in group)
     # A letter far from any word is a speck, or a stroke of a picture.
     return [fragment for fragment in fragments if len(fragment.text) > 1 or fragment.text.isdigit()]
 

@@ -77,6 +77,7 @@ def name_squares(glyphs: list[Glyph], rendering: Rendering) -> None:
             inside = rendering.patch(rendering.grey, ink.grown(-1))
             if inside.size and np.ptp(inside) < 20 and glyph.doubt is Doubt.UNREADABLE:
                 glyph.text, glyph.doubt = UNTICKED if inside.min() > 200 else "■", None
+                glyph.text = "•" if ink.width < 0.45 * glyph.style.size else glyph.text
                 if following and abs(following.baseline - glyph.baseline) < 0.3 * glyph.style.size:
                     glyph.style = replace(glyph.style, size=min(glyph.style.size, following.style.size))
 

@@ -13,7 +13,7 @@ from evidesk_ingest.readers.pdf.directions import in_visual_order, is_right_to_l
 from evidesk_ingest.readers.pdf.drawings import Drawings, read_drawings
 from evidesk_ingest.readers.pdf.fractions import join_fractions
 from evidesk_ingest.readers.pdf.geometry import Rect, Sheet, View
-from evidesk_ingest.readers.pdf.glyphs import Glyph, read_glyphs
+from evidesk_ingest.readers.pdf.glyphs import Glyph, Style, read_glyphs
 from evidesk_ingest.readers.pdf.ligatures import spell_ligatures
 from evidesk_ingest.readers.pdf.lines import Fragment, Page, Word, into_lines, usual_size
 from evidesk_ingest.readers.pdf.pictures import pictures_of_text
@@ -21,13 +21,15 @@ from evidesk_ingest.readers.pdf.pixels import Rendering
 from evidesk_ingest.readers.pdf.redactions import black_boxes
 from evidesk_ingest.readers.pdf.side_boxes import split_side_boxes
 from evidesk_ingest.readers.pdf.strikes import mark_struck
-from evidesk_ingest.readers.pdf.text_layer import attach_raised, into_fragments, into_runs
+from evidesk_ingest.readers.pdf.text_layer import attach_raised, drop_overprinted, into_fragments, into_runs
 from evidesk_ingest.readers.pdf.visibility import mark_unseen
 
 TYPED_ON = "This was typed onto the page as a comment."
 
 COMMENTS = "comments"
 _MARGIN = 0.1
+_PALE = 150
+_UNREAD = (Doubt.REDACTED, Doubt.HIDDEN, Doubt.STRUCK)
 
 
 @dataclass
@@ -43,11 +45,15 @@ class TextLayer:
     """What was filled in or typed on, which OCR of the page doesn't see."""
     pictures: dict[int, Rect] = field(default_factory=dict)
     """Those that may hold text, by a hash of how each looks."""
+    letters: int = 0
+    placed: int = 0
+    """How many of its letters show, and how many were put into lines."""
 
 
 def read_page(source: Any, textpage: Any, number: int) -> TextLayer:
     sheet, rotation = Sheet(*source.get_bbox()), source.get_rotation()
-    by_turns = read_glyphs(textpage.raw, sheet) or {-(-rotation // 90) % 4: []}
+    slanted: list[Style] = []
+    by_turns = read_glyphs(textpage.raw, sheet, slanted) or {-(-rotation // 90) % 4: []}
     main, *others = sorted(by_turns, key=lambda turns: -len(by_turns[turns]))
     source.set_rotation(0)
     view, annotations = sheet.view(number, main, rotation), read_annotations(source, sheet, main)
@@ -66,9 +72,13 @@ def read_page(source: Any, textpage: Any, number: int) -> TextLayer:
     glyphs = [glyph for part in by_turns.values() for glyph in part]
     doubts = [glyph.doubt for glyph in glyphs]
     page.ocr = doubts.count(Doubt.OCR) > 0.3 * len(glyphs)
-    layer.left_out |= {doubt for doubt in (Doubt.REDACTED, Doubt.HIDDEN, Doubt.STRUCK) if doubt in doubts}
+    layer.left_out |= {doubt for doubt in _UNREAD if doubt in doubts}
     layer.unmapped = sum(glyph.text == "\ufffd" for glyph in glyphs) / max(1, len(glyphs))
     layer.fields = notes + [_note(text, rect, view, ()) for rect, text in annotations.fields if len(text) > 1]
+    layer.letters = sum(glyph.text[0].isalnum() for glyph in glyphs if glyph.doubt not in _UNREAD)
+    # A watermark is large or pale.
+    largest = 2.5 * usual_size(page.lines)
+    layer.letters += sum(style.size < largest and min(style.colour) < _PALE for style in slanted)
     return layer
 
 
@@ -93,7 +103,9 @@ def _read(
         spell_ligatures(glyphs, rendering)
         overlays.name_squares(glyphs, rendering)
     rules = [line.rect for line in drawings.lines]
-    runs = join_fractions(into_runs(in_visual_order(glyphs)), rules)
+    runs = into_runs(in_visual_order(glyphs))
+    overprinted = drop_overprinted(runs)
+    runs = join_fractions(runs, rules)
     size = median([run.size for run in runs] or [10])
     overlays.place_corrections(runs)
     if is_main:
@@ -106,6 +118,7 @@ def _read(
         layer.pictures = pictures_of_text(drawings.pictures, rendering)
     right_to_left = is_right_to_left("".join(run.text for run in runs))
     fragments = _without_stray_hidden(into_fragments(runs, rules, view, right_to_left), size, view)
+    layer.placed += sum(map(str.isalnum, "".join(f.text for f in fragments))) + overprinted
     if is_main and len(text := without_balloons(fragments, view.width)) < len(fragments):
         fragments = text
         layer.left_out.add(COMMENTS)

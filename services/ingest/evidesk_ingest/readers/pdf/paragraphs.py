@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from evidesk.sources import SentenceKind
+from evidesk.text.segmentation.words import OPENERS
 from evidesk_ingest.readers.pdf.grids import LIST_MARK
 from evidesk_ingest.readers.pdf.hyphens import UNSPACED
 from evidesk_ingest.readers.pdf.lines import LOWERED, RAISED, REDACTED, Line, Page
 from evidesk_ingest.readers.speaker_labels import starts_turn
 
-_FINISHED = re.compile(rf"""[.?!:…。？！؟۔।]["'”’»」』)\]]*(?:{RAISED}[^{LOWERED}]*{LOWERED})?$""")
+FINISHED = re.compile(rf"""[.?!:…。？！؟۔।]["'”’»」』)\]]*(?:{RAISED}[^{LOWERED}]*{LOWERED})?$""")
 _OPEN_ENDED = re.compile(r"(,| (the|an?|of|and|or|to|in|on|at|by|for|from|with|that|as|is|was))$")
+_LONE_FIGURE = re.compile(r"\D{0,3}\d[\d., ]*\S{0,8}")
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Chart|Source|Notes?) ?[\d.]*[:.] ")
 
 
@@ -27,11 +29,16 @@ class Paragraph:
 
     @property
     def is_finished(self) -> bool:
-        return bool(_FINISHED.search(self.lines[-1][1].text))
+        return bool(FINISHED.search(self.lines[-1][1].text))
 
     @property
     def is_caption(self) -> bool:
         return bool(_CAPTION.match(self.first.text))
+
+    @property
+    def opens_with_large_figure(self) -> bool:
+        """As a panel does, where "4.2" stands over "million pounds"."""
+        return bool(_LONE_FIGURE.fullmatch(self.first.text))
 
     @property
     def first(self) -> Line:
@@ -94,6 +101,7 @@ def paragraphs(lines: list[Line], page: Page, body_size: float, body_width: floa
         if _starts_paragraph(found[-1], above, line, step, _measure(lines, index - 1, right)):
             found.append(Paragraph([]))
         found[-1].lines.append((page.number, line))
+    right = _measure(lines, len(lines) - 1, right)
     found[-1].may_go_on = right - lines[-1].right < max(5 * lines[-1].size, 0.15 * (right - left))
     for paragraph in found:
         paragraph.kind = _kind(paragraph, page, body_size)
@@ -104,7 +112,7 @@ def _wraps(above: Line, line: Line, widest: float) -> bool:
     """Whether a sentence plainly goes on. In a script with no capitals, only a full line shows that."""
     first = line.text[0]
     if (first.isalpha() and first.lower() == first.upper()) or REDACTED in (line.text, above.text):
-        return above.right - above.left > max(0.8 * widest, 8 * above.size) and not _FINISHED.search(
+        return above.right - above.left > max(0.8 * widest, 8 * above.size) and not FINISHED.search(
             above.text
         )
     return first.islower() or bool(_OPEN_ENDED.search(above.text[-9:]))
@@ -113,11 +121,19 @@ def _wraps(above: Line, line: Line, widest: float) -> bool:
 def _measure(lines: list[Line], index: int, right: float) -> float:
     """Where a line had to end. A block quotation, or text beside a picture, has a measure of its own."""
     line = lines[index]
-    for other in (index - 1, index + 1):
-        is_full = 0 <= other < len(lines) - 1 and lines[other + 1].text[0].islower()
-        if is_full and len(line.text) > 25 and abs(lines[other].right - line.right) < 4 * line.size:
-            return lines[other].right
-    return right
+    measures = [right]
+    for others in (
+        range(index - 1, max(-1, index - 4), -1),
+        range(index + 1, min(len(lines) - 1, index + 4)),
+    ):
+        for other in others:
+            if abs(lines[other].baseline - line.baseline) > 2.1 * line.size * abs(other - index):
+                break
+            if lines[other + 1].text[0].islower() and lines[other].size == line.size:
+                measures.append(lines[other].right)
+                break
+    reached = [measure for measure in measures if measure > line.right - 4 * line.size]
+    return min(reached, default=right) if len(line.text) > 12 else right
 
 
 def _starts_paragraph(paragraph: Paragraph, above: Line, line: Line, step: float, right: float) -> bool:
@@ -125,6 +141,8 @@ def _starts_paragraph(paragraph: Paragraph, above: Line, line: Line, step: float
     finished = paragraph.is_finished
     runs_on = text[0].islower() and not finished
     gap = (line.baseline - above.baseline) / max(line.size, above.size)
+    if runs_on and gap < 1.9 and line.size < above.size and paragraph.opens_with_large_figure:
+        return False
     if abs(line.size - above.size) > (0.25 if runs_on else 0.07) * line.size or gap > step * (
         1.9 if runs_on else 1.25
     ):
@@ -137,13 +155,15 @@ def _starts_paragraph(paragraph: Paragraph, above: Line, line: Line, step: float
         return (
             finished
             or is_short
-            or first_word in "•◦▪■●○‣"
+            or first_word in "•◦▪■●○‣☐☒"
             or (_is_item(paragraph.first) and line.left < paragraph.first.left + line.size)
         )
     if runs_on or (above.text.endswith("-") and not above.text.endswith("--") and not is_short):
         return False
     if text.startswith(RAISED) or (above.bold != line.bold and (finished or is_short)):
         return True
+    if not finished and _opens_sentence(text) and not _OPEN_ENDED.search(above.text[-9:]):
+        return True  # An item of a list with no marks or stops.
     is_cut_off = above.text.endswith(("--", "—", "–"))
     if ((finished or is_cut_off) and starts_turn(text)) or (finished and _CAPTION.match(text)):
         return True
@@ -162,6 +182,13 @@ def _starts_paragraph(paragraph: Paragraph, above: Line, line: Line, step: float
     return finished and moved and not hangs and (line.left > above.left or len(paragraph.lines) > 1)
 
 
+def _opens_sentence(text: str) -> bool:
+    """ "The rate fell" does, but "The Times" may be a name in mid-sentence."""
+    first, second, *_ = [*text.split(maxsplit=2), ""]
+    is_opener = first.rstrip(",") in OPENERS or first in ("Yes,", "No,", "Not")
+    return is_opener and len(first) > 1 and second[:1].islower()
+
+
 def _is_item(line: Line) -> bool:
     return bool(LIST_MARK.fullmatch(line.text.split()[0])) and " " in line.text
 
@@ -174,6 +201,11 @@ def _kind(paragraph: Paragraph, page: Page, body_size: float) -> SentenceKind:
     if (is_low and marked and is_small) or (paragraph.is_caption and is_small):
         return "note"
     stands_out = first.size > 1.12 * body_size or all(line.bold for _, line in paragraph.lines)
-    if stands_out and len(paragraph.lines) <= 3 and not paragraph.lines[-1][1].text.endswith((".", ",")):
+    if (
+        stands_out
+        and not (paragraph.opens_with_large_figure and len(paragraph.lines) > 1)
+        and len(paragraph.lines) <= 3
+        and not paragraph.lines[-1][1].text.endswith((".", ","))
+    ):
         return "heading"
     return "item" if _is_item(first) else "text"

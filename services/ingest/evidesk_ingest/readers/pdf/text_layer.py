@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from statistics import median
@@ -19,6 +19,7 @@ from evidesk_ingest.readers.pdf.hyphens import UNSPACED
 from evidesk_ingest.readers.pdf.lines import LOWERED, RAISED, REDACTED, Fragment, Line, Word
 
 _LEFT_OUT = (Doubt.STRUCK, Doubt.HIDDEN)
+_WIDEST_SPACE = 0.4
 _FULL_STOPS = "。！？"
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -77,6 +78,27 @@ def into_runs(glyphs: list[Glyph]) -> list[Run]:
     return runs
 
 
+def drop_overprinted(runs: list[Run]) -> int:
+    """Drops the words that are drawn again for a shadow or for boldness. Gives their number of letters."""
+    kept: list[Run] = []
+    earlier: dict[tuple[str, int], list[Run]] = defaultdict(list)
+    dropped = 0
+    for run in runs:
+        row, reach = round(run.baseline / 10), 0.25 * run.size
+        twins = (twin for near in (row - 1, row, row + 1) for twin in earlier.get((run.text, near), ()))
+        if len(run.text) > 1 and any(
+            twin.doubt == run.doubt
+            and max(abs(twin.left - run.left), abs(twin.baseline - run.baseline)) < reach
+            for twin in twins
+        ):
+            dropped += len(run.text)
+        else:
+            earlier[run.text, row].append(run)
+            kept.append(run)
+    runs[:] = kept
+    return dropped
+
+
 def into_fragments(runs: list[Run], rules: list[Rect], view: View, right_to_left: bool) -> list[Fragment]:
     borders = sorted(rule for rule in rules if rule.height > rule.width)
     # Where words are parted by typed spaces, a gap without one is a cell's edge, however narrow.
@@ -87,17 +109,22 @@ def into_fragments(runs: list[Run], rules: list[Rect], view: View, right_to_left
     types_spaces = spaces["typed"] > spaces["inferred"]
     widest = {"typed": 1.3, "inferred": 0.3 if types_spaces else 0.95}
     groups: list[list[Run]] = []
-    for run in runs:
+    for index, run in enumerate(runs):
         last = groups[-1][-1] if groups else None
         is_space = last and abs((run.left - last.right) / run.size - space) < 0.005 and 0 < space < 0.4
         limit = widest.get("typed" if is_space else run.space_before, widest["inferred"])
-        is_close = last and _adjoins(last, run, limit)
+        if last and last.text.isalpha() and run.text.isalpha():
+            limit = max(limit, _WIDEST_SPACE)  # A heading's font may have wider spaces than the text's.
+        is_close = last and (_adjoins(last, run, limit) or _is_stretched(runs, index))
         if last and is_close and not _has_border(last, run, borders):
             groups[-1].append(run)
         else:
             groups.append([run])
     fragments = (_fragment(group, types_spaces, view, right_to_left) for group in groups)
-    return [fragment for fragment in fragments if fragment.text and not _DRAWN_LINE.fullmatch(fragment.text)]
+    kept = [fragment for fragment in fragments if fragment.text and not _DRAWN_LINE.fullmatch(fragment.text)]
+    for order, fragment in enumerate(kept):
+        fragment.order = order
+    return kept
 
 
 def attach_raised(line: Line) -> Line:
@@ -113,6 +140,17 @@ def attach_raised(line: Line) -> Line:
         else:
             joined.append(fragment)
     return Line(joined)
+
+
+def _is_stretched(runs: list[Run], index: int) -> bool:
+    """Whether the space before a run is one of a justified line's, which are all as wide."""
+    last, run = runs[index - 1], runs[index]
+    gap = run.left - last.right
+    if run.space_before != "typed" or run.baseline != last.baseline or not 0 < gap < 4 * run.size:
+        return False
+    near = [each for each in runs[max(0, index - 2) : index + 2] if each.baseline == run.baseline]
+    alike = sum(abs(b.left - a.right - gap) < 0.03 * run.size for a, b in pairwise(near))
+    return alike > 1 and (last.text[0].islower() or run.text[0].islower())
 
 
 def _is_raised(part: Run | Fragment, main: Run | Fragment) -> bool:
@@ -139,6 +177,10 @@ def _adjoins(last: Run, run: Run, widest: float) -> bool:
     gap = max(run.left - last.right, last.left - run.right)
     if is_drop_cap(last.text, last.size, run.size) or is_drop_cap(run.text, run.size, last.size):
         return False
+    if run.left < last.right - size / 2 and abs(run.baseline - last.baseline) > 0.8 * min(
+        last.size, run.size
+    ):
+        return False  # The line under a large figure.
     is_level = abs(run.baseline - last.baseline) < 0.1 * size
     if (
         is_level
