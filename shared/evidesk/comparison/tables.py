@@ -12,6 +12,7 @@ from evidesk.comparison.records import SourceSentence
 from evidesk.comparison.words import Span, Words
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_FEW_ROWS = 40
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -115,8 +116,21 @@ class Table:
             for name in names
             if all(counts[stem] > sum(name < other for other in names) for stem in name)
         ]
-        kept.sort(key=lambda name: (min(map(stems.index, name)), sorted(name)))
+        kept = kept or self._named_in_part(text)
+        kept.sort(key=lambda name: (min(stems.index(stem) for stem in name if stem in counts), sorted(name)))
         return [row for name in kept for row in self._by_name[name]]
+
+    def _named_in_part(self, text: Parsed) -> list[frozenset[str]]:
+        """Lets "the ferry" name "Harbor Ferry", if no other row has that word. "South Ferry" doesn't."""
+        if len(self._by_name) > _FEW_ROWS:
+            return []
+        found = set()
+        for stem in text.stems.difference(*self.header_stems):
+            names = [name for name in self._by_name if stem in name]
+            own = [{word.stem for word in name.words} for name in text.names]
+            if len(names) == 1 and all(each <= names[0] for each in own if stem in each):
+                found.add(names[0])
+        return list(found)
 
     def columns_named(self, text: Parsed, near: Span | None = None) -> list[frozenset[str]]:
         """Gives, for each column, those of its header's words that the text has, within ten of `near`."""

@@ -23,7 +23,9 @@ class Result:
         return fit_value(figure, self.value, self.error) >= Fit.ROUNDED
 
 
-def results(case: Case, claimed: Figure, one: Operand, other: Operand) -> list[Result]:
+def results(
+    case: Case, claimed: Figure, one: Operand, other: Operand, *, is_change: bool = False
+) -> list[Result]:
     """Gives what a figure could be if it was worked out from two others, the likeliest reading first.
 
     The figure's unit and the words around it say which operations are meant.
@@ -39,7 +41,7 @@ def results(case: Case, claimed: Figure, one: Operand, other: Operand) -> list[R
     way = "rise" if b.value > a.value else "fall"
     clause = text.words[claimed.first].clause
     gaps = [gap for gap in text.markers("gap") if text.words[gap.first].clause == clause]
-    is_change = bool(_near(text, claimed, _directions(text), 5) or _near(text, claimed, gaps, 3))
+    is_change = is_change or bool(_near(text, claimed, _directions(text), 5) or _near(text, claimed, gaps, 3))
     is_sum = bool(_near(text, claimed, text.markers("sum"), 6))
     found = []
     if claimed.unit == "times":
@@ -64,7 +66,9 @@ def results(case: Case, claimed: Figure, one: Operand, other: Operand) -> list[R
             found.append(
                 Result(share, share * relative, f"{low.written} of {high.written} is {_shown(share)}%")
             )
-    if claimed.unit == "point" and a.unit == "percent":
+    if (
+        claimed.unit == "point" or (claimed.unit is None and claimed.noun == "point")
+    ) and a.unit == "percent":
         found.append(Result(large - small, error, f"{pair} is a {way} of {_shown(large - small)} points"))
     elif (
         claimed.unit != "times"
@@ -92,7 +96,9 @@ def check_within(case: Case) -> set[Figure]:
     for one, other, is_change in pairs if len(pairs) == 1 else ():
         a, b = one.figure, other.figure
         rest = [each for each in figures if each not in (a, b) and each.bound != "vague"]
-        worked = {each: found for each in rest if (found := results(case, each, one, other))}
+        worked = {
+            each: found for each in rest if (found := results(case, each, one, other, is_change=is_change))
+        }
         right = {each for each, found in worked.items() if any(result.bears_out(each) for result in found)}
         settled |= right
         wrong = [each for each in worked if _belongs_to(text, each, a, b, is_change=is_change)]
@@ -116,7 +122,13 @@ def _belongs_to(text: Parsed, figure: Figure, a: Figure, b: Figure, *, is_change
     ):
         return False
     if is_change:
-        return figure.unit == "times" or bool(_near(text, figure, _directions(text), 3))
+        is_apposed = (
+            figure.unit == "percent"
+            and a.unit != "percent"
+            and figure.first >= last
+            and not text.stems_in(between)
+        )
+        return figure.unit == "times" or is_apposed or bool(_near(text, figure, _directions(text), 3))
     return figure.unit == "percent" and not _near(text, figure, _directions(text), 3)
 
 

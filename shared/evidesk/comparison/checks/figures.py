@@ -59,7 +59,13 @@ def _agrees(case: Case, figure: Figure, lookups: list[tables.Lookup]) -> bool:
     if best is not None and not (leads_with_named_row and best < _SAME_PLACE):
         # The figure is there, but for something else.
         is_listed = bool(case.text.markers("respectively"))
-        if rival and rival.score >= max(best + 0.9, 1.8) and not fit(figure, rival.figure) and not is_listed:
+        margin = 1.5 if any(each.figure.value >= 100 * each.figure.step for each in matches) else 0.9
+        if (
+            rival
+            and rival.score >= max(best + margin, 1.8)
+            and not fit(figure, rival.figure)
+            and not is_listed
+        ):
             _report(case, figure, rival, "figure_misplaced")
             return False
         return True

@@ -12,6 +12,7 @@ from evidesk.comparison.words import Marker, Span, Word
 
 _MOST_MENTIONS = 20
 _SAME_PLACE = 2.0
+_RANKS = {"deputy", "former"}
 _ENDINGS = ("an", "ans", "ish", "ese", "ic", "ics", "i", "ist", "ry")
 
 
@@ -267,10 +268,7 @@ def _check_titles(case: Case, name: Name) -> None:
     for title in ours if theirs else ():
         same = [(at, other) for at, other in theirs if other.value == title.value]
         span, ranks = _with_rank(text, title)
-        # Someone may have left a post since the source was written, but not the other way round.
-        if any(
-            _with_rank(case.pile.parsed(at), other)[1] in (ranks, ranks - {"former"}) for at, other in same
-        ):
+        if any(_is_same_post(ranks, _with_rank(case.pile.parsed(at), other)[1]) for at, other in same):
             case.signal("title_agrees")
         elif same or not any(other.value == each.value for _, other in theirs for each in ours):
             at, other = (same or theirs)[0]
@@ -279,8 +277,16 @@ def _check_titles(case: Case, name: Name) -> None:
             case.differs("name", span, line, at, found, "title_differs")
 
 
+def _is_same_post(ours: set[str], theirs: set[str]) -> bool:
+    """Either may leave out the department. One may have left a post since the source was written."""
+    departments = [each - _RANKS for each in (ours, theirs)]
+    if all(departments) and departments[0] != departments[1]:
+        return False
+    return theirs & _RANKS in (ours & _RANKS, ours & _RANKS - {"former"})
+
+
 def _with_rank(text: Parsed, title: Marker) -> tuple[Span, set[str]]:
-    """Takes in the "deputy" or "former" up to three words before a title."""
+    """Takes in the "deputy" or "former" up to three words before a title, and a minister's department."""
     first, ranks = title.first, set()
     for at in range(title.first - 1, max(title.first - 4, -1), -1):
         if not text.joined(at + 1):
@@ -290,4 +296,7 @@ def _with_rank(text: Parsed, title: Marker) -> tuple[Span, set[str]]:
             ranks.add("former" if text.starting("former", at) else "deputy")
         elif not text.words[at].is_content:
             break
+        elif at == title.first - 1 and title.value == "minister" and text.starting("department", at):
+            first = at
+            ranks.add(text.words[at].stem)
     return Span(first, title.last), ranks

@@ -94,7 +94,7 @@ def _is_person(case: Case, person: Name) -> bool:
         name.words[-1].key == key
         and not text.ending("article", name.first)
         and (
-            len(name.words) == 2
+            len(name.words) > 1
             or text.ending("honorific", name.first)
             or (text.quotes and text.attribution and text.attribution.person == name)
         )

@@ -4,7 +4,7 @@ from evidesk.comparison.case import Case
 from evidesk.comparison.parsed import Parsed
 from evidesk.comparison.words import Marker, Span
 
-_CLOSE = 0.4
+_CLOSE = 0.25
 
 
 def check_strength(case: Case) -> None:
@@ -15,7 +15,9 @@ def check_strength(case: Case) -> None:
         stems = set(case.text.stems_in(fact))
         shares = {at: len(stems & case.pile.parsed(at).stems) / max(len(stems), 1) for at in case.prose}
         best = max(shares.values(), default=0)
-        if best < 0.25:
+        if best < 0.2:
+            for at in case.prose[:1]:
+                _Pair(case, fact, at, best, []).check_certainty()
             continue
         at = max(shares, key=lambda each: shares[each] + 0.5 * case.closeness(each))
         others = [
@@ -23,9 +25,10 @@ def check_strength(case: Case) -> None:
         ]
         pair = _Pair(case, fact, at, shares[at], others)
         pair.check_hedges()
+        pair.check_certainty()
         pair.check_cause()
         pair.check_quantifiers()
-        if not pair.check_negations():
+        if len(stems & pair.source.stems) < 2 or not pair.check_negations():
             pair.check_opposites()
 
 
@@ -108,6 +111,18 @@ class _Pair:
                 ours = will[-1] if will else Span(twins[0], twins[0] + 1)
                 theirs = Span(hedge.first, scope[0] + 1) if is_same_verb else hedge
                 self._report(ours, theirs, "hedge_differs")
+
+    def check_certainty(self) -> None:
+        """Notices "will" where the source says "maybe" in other words."""
+        certain = self._ours("certain")
+        doubts = [hedge for hedge in _hedges(self.source) if self.source.starting("hedge", hedge.first)]
+        if not certain or not doubts or _hedges(self.text) or "hedge_differs" in self.case.signals:
+            return
+        if any(text.markers("certain") for text in (self.source, *self.others)):
+            return
+        self.case.signal("hedge_dropped", 0.5 + self.closeness)
+        if self.closeness >= _CLOSE:
+            self._report(certain[0], doubts[0], "hedge_differs")
 
     def check_cause(self) -> None:
         causes, links = self._ours("cause"), self.source.markers("association")

@@ -220,7 +220,9 @@ def differs_from_table(case: Case, found: Lookup, figure: Figure) -> bool:
     if worked and not is_stated and (expected or len({cell.column for _, cell in worked}) == 1):
         case.differs("arithmetic", figure, worked[0][0].line, worked[0][1].row, worked[0][1])
         return True
-    if not expected or not (found.is_named or found.named[expected[0].column]):
+    # "25 points behind" is in no cell.
+    is_gap = any(case.text.starting("margin", at) for at in (figure.last, figure.last + 1))
+    if not expected or is_gap or not (found.is_named or found.named[expected[0].column]):
         return False
     cell = min(expected, key=lambda cell: abs(cell.figure.value - figure.value) if cell.figure else 0)
     line = f"The table has {cell.text} for {table.label(cell.row)}, under “{table.columns[cell.column]}”"
@@ -265,6 +267,12 @@ def check_trend(case: Case, found: Lookup) -> None:
         return
     if signed := [cell for cell in cells if cell.figure and cell.figure.sign]:
         _check_sign(case, ways[0], signed)
+    years = {found.table.labels(cell.row)[-1]: cell for cell in cells}
+    if not signed and len(cells) == len(years) == 2 and all(map(str.isdecimal, years)):
+        old, new = (years[year] for year in sorted(years))
+        if old.figure and new.figure and (new.figure.value > old.figure.value) != (ways[0].value[0] == "+"):
+            line = f"The table goes from {old.text} to {new.text}"
+            case.differs("strength", ways[0], line, new.row, new, "direction_differs")
 
 
 def check_order(case: Case, found: Lookup) -> None:
