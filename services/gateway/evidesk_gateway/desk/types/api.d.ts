@@ -812,6 +812,7 @@ declare namespace Api {
     ocr: boolean;
     warning: string | null;
     sentence_count: number;
+    confidential: boolean;
     withdrawn: string | null;
     is_draft: boolean;
     contains_draft: boolean;
@@ -1161,6 +1162,7 @@ declare namespace Api {
 
   type Taken = {
     topic_id: number;
+    created: boolean;
     stance: "supports" | "contradicts" | null;
     labels: Array<TakenLabel>;
   };

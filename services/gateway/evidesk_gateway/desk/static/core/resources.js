@@ -55,6 +55,13 @@ const RESOURCES = {
     isBehind: ({ items }) => items.some((claim) => claim.notice || claim.state === "searching"),
     read: readChecklist,
   },
+  "/stories/{id}/findings": {
+    on: [...SOURCES, "findings", "draft"],
+    skips: ["write"],
+    // A job that waits for a model or a server announces nothing.
+    /** @param {Api.Findings} findings */
+    isBehind: ({ pending, error }) => pending && !error,
+  },
   "/stories/{id}/documents": { on: [...SOURCES, "draft"] },
   "/stories/{id}/members": { on: ["team"] },
   "/stories/{id}/claims/{id}/move": { on: ["team", "source"] },

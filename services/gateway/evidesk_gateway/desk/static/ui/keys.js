@@ -44,6 +44,10 @@ const GROUPS = {
   },
   Story: {
     story: [["g"], "Go to the story"],
+    nextFinding: [["f"], "Next finding, riskiest first"],
+    previousFinding: [["Shift+F"], "Previous finding"],
+    take: [["t"], "Take the finding’s passage as evidence"],
+    dismiss: [["d"], "Dismiss or restore the finding"],
     nextClaim: [["]"], "Next claim"],
     previousClaim: [["["], "Previous claim"],
     pick: [["m"], "Make the sentence a claim"],
@@ -94,9 +98,12 @@ function shortcutOf(event) {
     return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if ((event.ctrlKey && !isTyped) || event.metaKey) return key === "z" ? (event.shiftKey ? "redo" : "undo") : undefined;
-  if (key === "u" && event.shiftKey) return "redo";
   if (key.startsWith("Arrow") && (event.shiftKey || target.matches?.("input, .scrolls"))) return;
-  return /** @type {Shortcut | undefined} */ (Object.keys(SHORTCUTS).find((name) => SHORTCUTS[name][0].includes(key)));
+  // A story and a document give some keys different meanings.
+  const here = /** @type {Shortcut[]} */ (bound.flatMap(({ current }) => Object.keys(current)));
+  /** @param {string} pressed */
+  const boundTo = (pressed) => here.find((name) => SHORTCUTS[name][0].includes(pressed));
+  return (event.shiftKey && boundTo(`Shift+${key.toUpperCase()}`)) || boundTo(key);
 }
 
 /**

@@ -80,14 +80,22 @@ function newTopic(autofocus) {
 function sampleOffer(isFirstVisit) {
   /** @type {import("../ui/forms.js").Submit} */
   const create = async (_, key) => go(`#/topics/${(await post("/sample-topic", undefined, key)).id}`);
-  if (!isFirstVisit) return form(create, h("p", h("button.plain", "Add the sample topic")));
+  /** @type {import("../ui/forms.js").Submit} */
+  const createStory = async (_, key) => go(`#/stories/${(await post("/sample-story", undefined, key)).id}`);
+  if (!isFirstVisit)
+    return h(
+      ".row",
+      form(createStory, h("button.plain", "Open the sample story")),
+      form(create, h("button.plain", "Add the sample topic")),
+    );
   return h(
-    ".card.offer",
-    form(
-      create,
-      h("h2", "New here?"),
-      h("p", "Try a small, made-up topic about an island’s tourist figures. Its sources are already there."),
-      h("p", h("button", "Open the sample topic")),
+    ".card.offer.stack",
+    h("h2", "New here?"),
+    h("p", "Try a made-up draft that has errors in it, or a single claim. Their sources are already there."),
+    h(
+      ".row",
+      form(createStory, h("button", "Open the sample story")),
+      form(create, h("button", "Open the sample topic")),
     ),
   );
 }

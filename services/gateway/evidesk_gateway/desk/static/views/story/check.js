@@ -1,4 +1,4 @@
-// The screen on which a story is checked: its draft on one side, the selected claim's passages on the other.
+// The screen on which a story is checked: its draft on one side, the selected finding or claim on the other.
 
 import { DECISIONS } from "../../core/labels.js";
 import { reread } from "../../core/store.js";
@@ -14,6 +14,10 @@ import { undoKeys } from "../undo.js";
 import { pick, removeClaim, reword, tie } from "./claims.js";
 import { useCursor } from "./cursor.js";
 import { DraftForm, reviseDraft } from "./draft-form.js";
+import { useFindings } from "./findings/actions.js";
+import { drawFinding } from "./findings/panel.js";
+import { isOpen } from "./findings/standing.js";
+import { drawFindingsStatus } from "./findings/status.js";
 import { Lines } from "./lines.js";
 import { drawSelected } from "./pane.js";
 import { usePassages } from "./passages.js";
@@ -39,10 +43,15 @@ export function CheckTab({ story, query }) {
 /** @param {{story: Api.StoryView, draft: Api.DraftView | null, claims: Api.ChecklistItem[], firstClaim: number}} props */
 function Screen({ story, draft, claims, firstClaim }) {
   const mayEdit = story.role !== "viewer";
-  const stops = useMemo(() => stopsOf(draft, claims), [draft, claims]);
+  const answer = useData(Boolean(draft) && `/stories/${story.id}/findings`);
+  const findings = answer?.draft_id === draft?.id ? answer : undefined;
+  // Without a source every statement is not found, which tells nothing.
+  const items = findings?.sources ? findings.items : undefined;
+  const stops = useMemo(() => stopsOf(draft, claims, items), [draft, claims, items]);
   const cursor = useCursor(stops, firstClaim);
   const { stop } = cursor;
   const passages = usePassages(stop?.claim, mayEdit);
+  const onFindings = useFindings(story.id, stops, cursor, after);
   /** Sentences whose claim is on its way, so that a second key press doesn't make another. */
   const picking = useRef(new Set()).current;
   /** The stop whose passages the checker has asked for before they were there. */
@@ -86,8 +95,12 @@ function Screen({ story, draft, claims, firstClaim }) {
       ? passages.move(by)
       : jump(by, isOffered, "No other sentence is offered. J and K reach them all.");
   /** @param {Partial<Desk.Label>} fields */
-  const label = (fields) => () =>
-    passages.hasFocus() ? passages.label(fields) : toast("Select a claim, and press Enter to go to its passages.");
+  const label = (fields) => () => {
+    if (passages.hasFocus()) return passages.label(fields);
+    if (fields.evidence && stop && isOpen(stop) && !isWaiting()) return onFindings.take(fields.stance ?? null);
+    toast("Select a claim, and press Enter to go to its passages.");
+  };
+  const labelKeys = undoKeys(stop?.claim?.topic_id ?? 0, passages.show);
   const remove = () => stop?.claim && removeClaim(story.id, stop.claim);
 
   async function pickSentence() {
@@ -106,7 +119,10 @@ function Screen({ story, draft, claims, firstClaim }) {
     accept: label(DECISIONS.accept),
     reject: label(DECISIONS.reject),
     clear: () => (passages.hasFocus() ? passages.label(null) : !isWaiting() && remove()),
-    ...undoKeys(stop?.claim?.topic_id ?? 0, passages.show),
+    take: () => onFindings.take(),
+    dismiss: onFindings.dismiss,
+    undo: () => onFindings.undo() || labelKeys.undo(),
+    redo: labelKeys.redo,
   };
   useKeys({
     nextSentence: () => step(1),
@@ -115,6 +131,8 @@ function Screen({ story, draft, claims, firstClaim }) {
     previousSuggestion: () => toOffer(-1),
     nextClaim: () => toClaim(1),
     previousClaim: () => toClaim(-1),
+    nextFinding: onFindings.next,
+    previousFinding: onFindings.previous,
     ...editing,
   });
 
@@ -130,7 +148,7 @@ function Screen({ story, draft, claims, firstClaim }) {
   }
 
   return [
-    drawStatus(story, draft, stops, claims),
+    drawStatus(story, draft, stops, claims, findings && drawFindingsStatus(story, findings, stops, onFindings.next)),
     h(
       ".checking",
       { onkeydown },
@@ -148,8 +166,9 @@ function Screen({ story, draft, claims, firstClaim }) {
       stop &&
         h(
           "section.pane",
-          { "aria-label": "Selected claim" },
+          { "aria-label": "Selected claim", onfocusin: () => passages.hasFocus() && onFindings.forgetUndo() },
           h(".selected", drawSelected(stop, story, { ...editing, remove })),
+          drawFinding(stop, onFindings, mayEdit),
           passages.element,
           keyHints(mayEdit),
         ),
@@ -162,16 +181,18 @@ function Screen({ story, draft, claims, firstClaim }) {
  * @param {Api.DraftView | null} draft
  * @param {Stop[]} stops
  * @param {Api.ChecklistItem[]} claims
+ * @param {Desk.Child} ofFindings
  */
-function drawStatus({ id, role, draft: newest }, draft, stops, claims) {
+function drawStatus({ id, role, draft: newest }, draft, stops, claims, ofFindings) {
   const name = newest?.filename ? `“${newest.filename}”` : "The draft";
-  const offered = stops.filter((stop) => !stop.claim && isOffered(stop)).length;
+  const offered = stops.filter((stop) => !stop.claim && !stop.finding && isOffered(stop)).length;
   return h(
     ".draft-status",
     facts(
       offered > 0 ? [...tally(claims), `${count(offered, "sentence")} offered`] : tally(claims),
       draft && role !== "viewer" && button("Revise the draft…", () => reviseDraft(id), { class: "plain" }),
     ),
+    ofFindings,
     newest?.status === "processing" && h("p.muted", { role: "status" }, `${name} is being read…`),
     newest?.status === "failed" &&
       h(
@@ -196,7 +217,8 @@ function keyHints(mayEdit) {
   return h(
     "p.key-hints.muted",
     hint("j k", "move"),
-    mayEdit && hint("n", "next offer"),
+    hint("f", "findings"),
+    mayEdit && hint("m", "make a claim"),
     hint("[ ]", "claims"),
     hint("Enter", "passages, then reader"),
     hint("Esc", "back"),

@@ -1,7 +1,9 @@
-// The draft, one sentence a line, with each claim's state in the margin.
+// The draft, one sentence a line, with its finding or its claim's state in the margin.
 
 import { h, tag } from "../../ui/dom.js";
 import { useMemo } from "../../vendor/hooks.js";
+import { markedStatement } from "./findings/passage.js";
+import { findingMark, isOpen } from "./findings/standing.js";
 import { stateTag } from "./states.js";
 
 /** @import { Stop } from "./stops.js" */
@@ -64,19 +66,22 @@ const claimLine = (stop, current) =>
 function drawSentence(sentence, own, current) {
   const { index, text, speaker, cues, warning } = sentence;
   const [first] = own;
-  const [{ claim }, previous] = [first, first.draft?.sentences[index - 1]];
+  const [{ claim, finding }, previous] = [first, first.draft?.sentences[index - 1]];
   const kind = sentence.kind === "heading" ? ".heading" : "";
   const words = [
     speaker && speaker !== previous?.speaker && !text.startsWith(speaker) && h("b.speaker", `${speaker}: `),
-    h(!claim && cues.length ? "span.offered" : "span", text),
+    finding && own.some(isOpen)
+      ? h("span", { "data-finding": finding.finding }, markedStatement(finding))
+      : h(!claim && !finding?.finding && cues.length ? "span.offered" : "span", text),
     warning && [" ", tag(warning, "warn")],
   ];
   const isOneLine = !claim || (own.length === 1 && [text, claim.statement?.wording].includes(claim.claim));
-  const margin = claim ? stateTag(claim) : cues.length > 0 && h("span.cue", `${cues[0]}?`);
+  const mark = findingMark(own);
+  const margin = claim ? [stateTag(claim), mark] : (mark ?? (cues.length > 0 && h("span.cue", `${cues[0]}?`)));
   return h(
     sentence.block === previous?.block ? ".sentence" : ".sentence.opens",
     isOneLine
       ? line(first, current, kind, margin, words)
-      : [line(null, current, kind, null, words), own.map((stop) => claimLine(stop, current))],
+      : [line(null, current, kind, mark, words), own.map((stop) => claimLine(stop, current))],
   );
 }

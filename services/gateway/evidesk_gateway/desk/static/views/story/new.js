@@ -11,7 +11,7 @@ export function NewStoryPage() {
     h("h1", "Start a story"),
     h(
       "p.lede",
-      "A story checks many claims against one pile of sources. Bring a draft, a speech or a transcript, and pick its claims.",
+      "Bring a draft, a speech or a transcript, and its sources. Evidesk compares each sentence with them, and you decide.",
     ),
     form(
       async ({ title }, key) => go(`#/stories/${(await post("/stories", { title }, key)).id}`),

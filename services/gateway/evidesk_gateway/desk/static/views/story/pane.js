@@ -5,6 +5,8 @@ import { keyButton } from "../../ui/keys.js";
 import { count } from "../../ui/words.js";
 import { repeatsFold } from "../topic/found.js";
 import { holdUp } from "../topic/scores.js";
+import { markedStatement } from "./findings/passage.js";
+import { isOpen } from "./findings/standing.js";
 import { stateTag } from "./states.js";
 
 /** @typedef {Partial<Record<"pick" | "reword" | "link", () => unknown>> & {remove?: () => unknown}} Commands */
@@ -22,15 +24,18 @@ const CUES = {
  * @param {Api.StoryView} story
  * @param {Commands} commands
  */
-export function drawSelected({ sentence, claim }, story, commands) {
+export function drawSelected(stop, story, commands) {
+  const { sentence, claim, finding } = stop;
   const mayEdit = story.role !== "viewer";
   if (claim) return drawClaim(claim, story, mayEdit && commands);
   if (!sentence) return null;
+  if (finding && isOpen(stop))
+    return h("h2", { dir: "auto", "data-finding": finding.finding }, markedStatement(finding));
   const cues = new Intl.ListFormat("en").format(sentence.cues.map((cue) => CUES[cue]));
   return [
     h("p.eyebrow", "Not a claim yet"),
     h("h2", { dir: "auto" }, sentence.text),
-    cues && h("p.muted", `It seems to have ${cues}.`),
+    cues && !finding?.finding && h("p.muted", `It seems to have ${cues}.`),
     mayEdit &&
       h(
         ".row",

@@ -51,6 +51,10 @@ export function PileTab({ story }) {
           ? sourceActions(document, mayEdit)
           : mayEdit && [
               error && action("Try again", title, () => post(`${path}/documents/${id}/retry`)),
+              !source.confidential &&
+                action("Mark confidential", title, () =>
+                  put(`${path}/documents/${id}/confidential`, { confidential: true }),
+                ),
               action("Remove", title, () => removeSource(source)),
             ],
       ),

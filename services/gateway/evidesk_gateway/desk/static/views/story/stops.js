@@ -4,7 +4,7 @@ import { standingOf } from "./states.js";
 
 /**
  * A claim, or a sentence that has none. `draft` is the one that `sentence` is of.
- * @typedef {{key: string, draft?: Api.DraftView | null, sentence?: Api.DraftSentenceView, claim?: Api.ChecklistItem}} Stop
+ * @typedef {{key: string, draft?: Api.DraftView | null, sentence?: Api.DraftSentenceView, claim?: Api.ChecklistItem, finding?: Api.FindingView}} Stop
  */
 
 /** @param {number} topicId */
@@ -14,17 +14,21 @@ export const claimKey = (topicId) => `claim-${topicId}`;
  * In the order of the draft, and then the claims that are not in it.
  * @param {Api.DraftView | null} draft
  * @param {Api.ChecklistItem[]} claims
+ * @param {Api.FindingView[]} [findings] One for each sentence of this draft.
  * @returns {Stop[]}
  */
-export function stopsOf(draft, claims) {
+export function stopsOf(draft, claims, findings = []) {
   const bySentence = Map.groupBy(claims, (claim) => claim.statement?.sentence ?? null);
   /** @type {(sentence?: Api.DraftSentenceView) => Stop[] | undefined} */
   const claimsAt = (sentence) =>
     bySentence
       .get(sentence?.index ?? null)
       ?.map((claim) => ({ key: claimKey(claim.topic_id), draft, sentence, claim }));
-  const inDraft = (draft?.sentences ?? []).flatMap(
-    (sentence) => claimsAt(sentence) ?? [{ key: `sentence-${sentence.index}`, draft, sentence }],
+  const inDraft = (draft?.sentences ?? []).flatMap((sentence) =>
+    (claimsAt(sentence) ?? [{ key: `sentence-${sentence.index}`, draft, sentence }]).map((stop) => ({
+      ...stop,
+      finding: findings[sentence.index],
+    })),
   );
   return [...inDraft, ...(claimsAt() ?? [])];
 }
