@@ -30,7 +30,7 @@ def test_findings_are_gone_through_taken_and_dismissed_by_keyboard(checker):
     story = new_story(
         checker,
         "Good evening. The harbour opened in 1911. Our zoo has 400 penguins. 🚢 Great Sound has 31 boats.",
-        yearbook_txt="It was a wet year. The harbour was opened in 1911. <b>Nobody</b> came.",
+        yearbook_txt="It was a wet year. The harbour was opened in 1911. Nobody <b>came</b> to it.",
         boats_csv="Port,Boats\nLittle Cove,31\nGreat Sound,58\n",
     )
     finding = page.get_by_role("region", name="Finding", exact=True)
@@ -51,7 +51,7 @@ def test_findings_are_gone_through_taken_and_dismissed_by_keyboard(checker):
     press(page, "f d")
     expect(line(page, "Our zoo").locator(".margin")).to_have_text("dismissed")
     press(page, "f")
-    expect(finding.locator(".near")).to_have_text(["It was a wet year.", "<b>Nobody</b> came."])
+    expect(finding.locator(".near")).to_have_text(["It was a wet year.", "Nobody <b>came</b> to it."])
     press(page, "t")
     expect(line(page, "The harbour").locator(".margin")).to_have_text("Supported")
     press(page, "f s")

@@ -218,7 +218,7 @@ function keyHints(mayEdit) {
     "p.key-hints.muted",
     hint("j k", "move"),
     hint("f", "findings"),
-    mayEdit && hint("m", "make a claim"),
+    mayEdit && hint("u", "undo"),
     hint("[ ]", "claims"),
     hint("Enter", "passages, then reader"),
     hint("Esc", "back"),

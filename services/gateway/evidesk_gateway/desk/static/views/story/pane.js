@@ -30,7 +30,14 @@ export function drawSelected(stop, story, commands) {
   if (claim) return drawClaim(claim, story, mayEdit && commands);
   if (!sentence) return null;
   if (finding && isOpen(stop))
-    return h("h2", { dir: "auto", "data-finding": finding.finding }, markedStatement(finding));
+    return [
+      h("h2", { dir: "auto", "data-finding": finding.finding }, markedStatement(finding)),
+      mayEdit &&
+        facts(
+          keyButton("pick", "Make it a claim", commands.pick, { class: "plain" }),
+          keyButton("reword", "Reword or split", commands.reword, { class: "plain" }),
+        ),
+    ];
   const cues = new Intl.ListFormat("en").format(sentence.cues.map((cue) => CUES[cue]));
   return [
     h("p.eyebrow", "Not a claim yet"),

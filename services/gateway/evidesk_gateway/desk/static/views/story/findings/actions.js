@@ -3,7 +3,7 @@
 import { newKey, post, put, remove } from "../../../core/api.js";
 import { reread } from "../../../core/store.js";
 import { seen } from "../../../ui/sight.js";
-import { toast } from "../../../ui/toast.js";
+import { speak, toast } from "../../../ui/toast.js";
 import { useLayoutEffect, useRef } from "../../../vendor/hooks.js";
 import { byRisk, isOpen } from "./standing.js";
 
@@ -12,7 +12,7 @@ import { byRisk, isOpen } from "./standing.js";
 // A key that comes this soon after a finding changed was meant for the one before.
 const READING_MS = 700;
 // Undoing a take removes its claim, which by later may hold other work.
-const UNDO_MS = 20_000;
+const UNDO_MS = 60_000;
 
 /**
  * @param {number} storyId
@@ -30,18 +30,17 @@ export function useFindings(storyId, stops, { stop, select }, showClaim) {
     reached: -1,
     wantsSight: false,
     busy: new Set(),
-    undo: /** @type {(() => unknown) | undefined} */ (undefined),
+    undo: /** @type {{run: () => unknown, until: number} | undefined} */ (undefined),
   }).current;
   if (state.shown?.sentence !== finding?.sentence) Object.assign(state, { changedAt: 0, undo: undefined });
   else if (state.shown?.id !== finding?.id) state.changedAt = performance.now();
   state.shown = finding;
 
+  useLayoutEffect(showSourceWords, [finding?.id]);
   useLayoutEffect(() => {
     if (!state.wantsSight) return;
     state.wantsSight = false;
-    const pane = document.querySelector(".pane");
-    pane?.scrollTo(0, 0);
-    pane?.scrollIntoView({ block: "nearest" });
+    document.querySelector(".pane")?.scrollIntoView({ block: "nearest" });
     document.querySelector(".line[aria-current]")?.scrollIntoView({ block: "nearest" });
   });
 
@@ -73,16 +72,10 @@ export function useFindings(storyId, stops, { stop, select }, showClaim) {
     await action(id).finally(() => state.busy.delete(id));
   }
 
-  /** @type {(message: string, undo?: () => unknown) => void} */
+  /** @type {(message: string, undo: () => unknown) => void} */
   function tell(message, undo) {
-    const once = () => {
-      state.undo = undefined;
-      toast("Undone.");
-      return undo?.();
-    };
-    if (state.shown?.sentence === finding?.sentence) state.undo = undo && once;
-    setTimeout(() => state.undo === once && (state.undo = undefined), UNDO_MS);
-    toast(message, { offers: undo && { Undo: once } });
+    speak(message);
+    if (state.shown?.sentence === finding?.sentence) state.undo = { run: undo, until: performance.now() + UNDO_MS };
   }
 
   /** @param {"supports" | "contradicts" | null} [stance] The finding's own, unless given. */
@@ -97,7 +90,8 @@ export function useFindings(storyId, stops, { stop, select }, showClaim) {
         await remove(`/stories/${storyId}/claims/${taken.topic_id}`);
         await remove(`${path}/${id}/dismissal`);
       }
-      tell(`Taken as evidence${taken.stance ? ` that ${taken.stance} it` : ""}.`, taken.created ? undo : undefined);
+      const kept = () => toast("This claim was there before. Press Enter, and X on a passage to clear its label.");
+      tell(`Taken as evidence${taken.stance ? ` that ${taken.stance} it` : ""}.`, taken.created ? undo : kept);
       return taken.topic_id;
     }
     return act(".words", (id) => showClaim(send(id)));
@@ -120,8 +114,24 @@ export function useFindings(storyId, stops, { stop, select }, showClaim) {
     take,
     dismiss,
     /** Undoes the last act on this finding, or gives false. */
-    undo: () => Boolean(state.undo) && (state.undo?.() ?? true),
+    undo() {
+      const { undo } = state;
+      state.undo = undefined;
+      return undo !== undefined && performance.now() < undo.until && Promise.resolve(undo.run());
+    },
     /** Once the claim has other work, taking it back would erase that too. */
     forgetUndo: () => (state.undo = undefined),
   };
+}
+
+/** Scrolls the pane, and not the page, until the source's words clear the buttons. */
+function showSourceWords() {
+  const [pane, words, buttons] = [".pane", ".finding .words", ".finding .acts"].map((part) =>
+    document.querySelector(part),
+  );
+  if (!pane || !words || !buttons) return;
+  pane.scrollTop = 0;
+  const { top, bottom } = words.getBoundingClientRect();
+  const room = pane.getBoundingClientRect().bottom - buttons.clientHeight;
+  pane.scrollTop = Math.min(bottom, top + pane.clientHeight / 3) - room;
 }
