@@ -31,6 +31,7 @@ from evidesk.stories.citing import cited_sources
 from evidesk.stories.consent import consent_of
 from evidesk.stories.findings import Result, current_draft, has_team
 from evidesk.stories.pile import RELEASE, basis_of, digest, pile_state
+from evidesk_ingest.language import language_of
 from evidesk_ingest.model_files import require_files
 
 _SELECTED_A_STEP = 24
@@ -102,7 +103,7 @@ class FindingsJob:
                 records.SourceSentence(text, block, kind, headers.get(header), speaker)
                 for text, block, kind, header, speaker in rows
             ]
-        return records.Source(source.id, source.title, sentences, vectors_from(arrays))
+        return records.Source(source.id, source.title, sentences, vectors_from(arrays), source.language)
 
     def _compare(
         self, lease: Lease, draft: Draft, pending: list[int], pile: Pile, stored: Sequence[StoredFinding]
@@ -113,7 +114,8 @@ class FindingsJob:
         cited = {
             index: {each.source_id for each in own if each.source_id} for index, own in enumerate(annotated)
         }
-        statements = statements_of([each["text"] for each in draft.sentences], cited)
+        texts = [each["text"] for each in draft.sentences]
+        statements = statements_of(texts, cited, language_of("\n".join(texts)))
         known = {row.key: {"key": row.key, "result": row.result, "second": row.second} for row in stored}
         for first in range(0, len(pending), _SELECTED_A_STEP):
             indexes = pending[first : first + _SELECTED_A_STEP]
