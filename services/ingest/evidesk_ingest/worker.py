@@ -1,3 +1,5 @@
+import sys
+
 from evidesk.encoder.device import require_device
 from evidesk.jobs.broker import connect
 from evidesk.jobs.queue import Kind, Queue
@@ -30,6 +32,17 @@ def handlers(settings: Settings, models: ModelPool) -> dict[Kind, Handler]:
     }
 
 
+def _load_segmenter() -> None:
+    """NLTK imports these if it can, for parts that aren't used here. They would take most of its memory."""
+    unused = [name for name in ("sklearn", "scipy.stats") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(unused))  # type: ignore[arg-type]
+    try:
+        extract.warm_up()
+    finally:
+        for name in unused:
+            del sys.modules[name]
+
+
 def work(settings: Settings, queue: Queue) -> None:
     if queue != Queue.INGEST_SLOW:
         require_device(settings)
@@ -37,5 +50,5 @@ def work(settings: Settings, queue: Queue) -> None:
     models = ModelPool(settings, database)
     if queue == Queue.INGEST:
         warm_up(encoding_job.Encoder(settings, models).warm_up)
-        warm_up(extract.warm_up)
+        warm_up(_load_segmenter)
     run_worker(settings, Runner(database, queue, handlers(settings, models), settings.lease_seconds))

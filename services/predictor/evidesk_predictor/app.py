@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, FastAPI, Header
+from fastapi import APIRouter, Depends, FastAPI, Header, Response
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import defer
 
@@ -21,7 +21,7 @@ from evidesk.learning.predictor_schemas import Hits, Ranking, RankingRequest, Ra
 from evidesk.learning.revisions import served_version
 from evidesk.settings import Settings
 from evidesk.storage.tables import Member
-from evidesk.web import service_app
+from evidesk.web import as_response, service_app
 from evidesk_predictor.neighbours import Neighbours
 from evidesk_predictor.ranking import Ranker
 from evidesk_predictor.scoring import Scoring
@@ -63,22 +63,23 @@ def create_app(settings: Settings) -> FastAPI:
     router = APIRouter(dependencies=[Depends(from_gateway)])
 
     @router.get("/members/{member_id}/documents/{document_id}/scores")
-    def scores(member_id: int, document_id: int) -> Scores:
+    def scores(member_id: int, document_id: int) -> Response:
         member = load_member(member_id)
         try:
-            return ranker.scores(member, document_id)
+            answer = ranker.scores(member, document_id)
         except EvideskError as error:
-            return Scores(version=served_version(member), stale=True, notice=str(error))
+            answer = Scores(version=served_version(member), stale=True, notice=str(error))
+        return as_response(answer)
 
     @router.post("/rankings")
-    def rankings(asked: RankingRequest) -> Rankings:
+    def rankings(asked: RankingRequest) -> Response:
         by_member = {}
         for member_id in asked.member_ids:
             try:
                 by_member[member_id] = ranker.ranking(load_member(member_id), asked)
             except EvideskError as error:
                 by_member[member_id] = Ranking(stale=True, notice=str(error))
-        return Rankings(by_member=by_member)
+        return as_response(Rankings(by_member=by_member))
 
     @router.get("/members/{member_id}/documents/{document_id}/similar/{index}")
     def similar(member_id: int, document_id: int, index: int) -> Hits:

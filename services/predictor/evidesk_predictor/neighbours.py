@@ -54,6 +54,8 @@ class Neighbours:
         return kept[:limit]
 
     def most_similar(self, place: SentenceId, candidates: Mapping[int, list[int]], model: str) -> list[Hit]:
+        if not candidates:
+            return []
         _, vectors = self._vectors(
             {place.document_id, *candidates}, encoder_for(model, self.settings).fingerprint
         )

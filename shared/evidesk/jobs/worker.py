@@ -1,5 +1,6 @@
 """A Celery worker for one queue."""
 
+import ctypes
 import logging
 import math
 import os
@@ -136,3 +137,6 @@ def warm_up(load: Callable[[], object]) -> None:
         load()
     except EvideskError as error:
         log.warning("Starting without the default model: %s", error)
+    # Loading a network frees about as much as it keeps. glibc holds on to that, and only it has this call.
+    with suppress(AttributeError):
+        ctypes.CDLL(None).malloc_trim(0)

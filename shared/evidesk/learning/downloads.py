@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from evidesk.learning.predictor_schemas import Download
@@ -14,6 +14,12 @@ from evidesk.storage.tables import learning as tables
 _REPORT_SECONDS = 1.0
 # A row this old was left by a worker that died.
 _ABANDONED_SECONDS = 120.0
+_CURRENT = (
+    select(tables.Download.name, tables.Download.progress)
+    .where(tables.Download.seen_at > bindparam("since"))
+    .order_by(tables.Download.name)
+    .limit(1)
+)
 
 
 @contextmanager
@@ -41,6 +47,5 @@ def reporting(
 
 
 def current_download(session: Session) -> Download | None:
-    alive = tables.Download.seen_at > time.time() - _ABANDONED_SECONDS
-    row = session.scalar(select(tables.Download).where(alive).order_by(tables.Download.name).limit(1))
+    row = session.connection().execute(_CURRENT, {"since": time.time() - _ABANDONED_SECONDS}).first()
     return Download(name=row.name, progress=row.progress) if row else None

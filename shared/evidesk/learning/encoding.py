@@ -6,7 +6,7 @@ are likeliest for one claim, across the whole pile. `ENCODE` has it read the res
 
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from evidesk.catalog import MODELS
@@ -19,6 +19,7 @@ QUICK_SENTENCES = 400
 _BOOK_SENTENCES = 5_000
 # Keeps each transaction short, since SQLite has one write lock.
 _JOBS_A_TRANSACTION = 100
+_JOBS = select(Job).where(Job.kind == bindparam("kind"), Job.target.in_(bindparam("targets", expanding=True)))
 
 
 def encoding_queue(sentence_count: int) -> Queue:
@@ -71,5 +72,5 @@ def ensure_jobs(
 
 
 def jobs_of(session: Session, kind: Kind, targets: Collection[int]) -> dict[int, Job]:
-    found = session.scalars(select(Job).where(Job.kind == kind, Job.target.in_(targets)))
+    found = session.scalars(_JOBS, {"kind": kind, "targets": list(targets)})
     return {job.target: job for job in found}

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
+from pydantic import BaseModel
 
 from evidesk.errors import EvideskError, UnavailableError
 from evidesk.settings import Settings
@@ -12,6 +13,11 @@ from evidesk.storage.migrate import needs_migration
 from evidesk.web.admission import Admission
 from evidesk.web.problems import handle_errors
 from evidesk.web.requests import RequestMiddleware
+
+
+def as_response(answer: BaseModel) -> Response:
+    """For the busiest routes. FastAPI would pass a model to a second thread, to validate it again."""
+    return Response(answer.model_dump_json(), media_type="application/json")
 
 
 def service_app(

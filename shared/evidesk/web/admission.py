@@ -63,7 +63,8 @@ class Admission:
                 return await receive()
             self._under_way -= 1
             try:
-                message = await asyncio.wait_for(receive(), _PATIENCE)
+                async with asyncio.timeout(_PATIENCE):
+                    message = await receive()
             except TimeoutError as error:
                 late = f"No more of the request arrived for {_PATIENCE:g} seconds."
                 raise HTTPException(408, late, {"Connection": "close"}) from error

@@ -46,7 +46,8 @@ async def stream_events(gateway: Gateway, user: SignedIn, credential: Credential
             ping_at = time.monotonic() + _PING_SECONDS
             while True:
                 with suppress(TimeoutError):
-                    event = await asyncio.wait_for(inbox.get(), max(0.01, ping_at - time.monotonic()))
+                    async with asyncio.timeout(max(0.01, ping_at - time.monotonic())):
+                        event = await inbox.get()
                     if event is None:
                         return
                     yield event.line

@@ -1,9 +1,10 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Query
-from sqlalchemy import select
+from fastapi import APIRouter, Query, Response
+from sqlalchemy import bindparam, select
 
 from evidesk.storage.tables import Label, Member, ReadingState, User
+from evidesk.web import as_response
 from evidesk_gateway.core.access import document_access, require_ready, require_sentence
 from evidesk_gateway.core.callers import SignedIn
 from evidesk_gateway.core.context import Context, Gateway
@@ -14,8 +15,17 @@ from evidesk_gateway.reading.labels.schemas import SEEN, FinishBody, LabelBody, 
 
 router = APIRouter(prefix="/documents/{document_id}", tags=["labels"])
 
+# Built once: each label makes the teammates who have the document open run it.
+_MARKS = (
+    select(Label, User.id, User.name, Member.active)
+    .join_from(Label, Member)
+    .join(User)
+    .where(Label.document_id == bindparam("id"), Label.evidence.is_not(None), User.id != bindparam("user"))
+    .order_by(Label.index, Member.id)
+)
 
-@router.put("/labels/{index}")
+
+@router.put("/labels/{index}", response_model=Labelled)
 def put_label(
     document_id: Id,
     index: Id,
@@ -24,7 +34,7 @@ def put_label(
     user: SignedIn,
     include: Include = None,
     limit: SiftLimit = 5,
-) -> Labelled:
+) -> Response:
     """Replaces the caller's label on a sentence. Putting an outdated label again confirms it."""
     start, end = (body.quote.start, body.quote.end) if body.quote else (None, None)
     decision = service.Decision(
@@ -38,10 +48,10 @@ def put_label(
         written = service.write_label(
             session, member, document_id, index, decision, body.revision, body.wording
         )
-    return answer(gateway, user, member, document, written, include, limit)
+    return as_response(answer(gateway, user, member, document, written, include, limit))
 
 
-@router.delete("/labels/{index}")
+@router.delete("/labels/{index}", response_model=Labelled)
 def delete_label(
     document_id: Id,
     index: Id,
@@ -50,12 +60,12 @@ def delete_label(
     revision: Annotated[int | None, Query(ge=0, description=SEEN)] = None,
     include: Include = None,
     limit: SiftLimit = 5,
-) -> Labelled:
+) -> Response:
     with gateway.database.write() as session:
         member, document = document_access(session, user, document_id, "editor", lock=True)
         require_sentence(document, index)
         written = service.write_label(session, member, document_id, index, service.NO_LABEL, revision)
-    return answer(gateway, user, member, document, written, include, limit)
+    return as_response(answer(gateway, user, member, document, written, include, limit))
 
 
 @router.get("/labels")
@@ -72,19 +82,14 @@ def list_labels(document_id: Id, gateway: Gateway, user: SignedIn, window: Pagin
 @router.get("/marks")
 def list_marks(document_id: Id, gateway: Gateway, user: SignedIn) -> Page[Mark]:
     """The labels of everyone else who is or was on the team, without their notes."""
-    others = (
-        select(Label, User.id, User.name, Member.active)
-        .join_from(Label, Member)
-        .join(User)
-        .where(Label.document_id == document_id, Label.evidence.is_not(None), User.id != user.id)
-        .order_by(Label.index, Member.id)
-    )
     with gateway.database.read() as session:
         member, _ = document_access(session, user, document_id)
         return Page(
             items=[
                 Mark.of_label(label, member.topic.wording, user_id=user_id, checker=name, left=not active)
-                for label, user_id, name, active in session.execute(others)
+                for label, user_id, name, active in session.execute(
+                    _MARKS, {"id": document_id, "user": user.id}
+                )
             ]
         )
 

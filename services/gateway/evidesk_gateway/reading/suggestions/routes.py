@@ -49,7 +49,7 @@ def get_suggestions(
 @router.get("/documents/{document_id}/suggestions/{index}/similar")
 def get_similar(document_id: Id, index: Id, gateway: Gateway, user: SignedIn) -> Page[Found]:
     """The caller's accepted sentence that is most like this one, if there is any."""
-    with gateway.database.read() as session:
+    with gateway.database.lookup() as session:
         member, document = document_access(session, user, document_id)
     require_sentence(document, index)
     hits = gateway.predictor.similar(member, document_id, index)
@@ -83,7 +83,7 @@ def get_queue(topic_id: Id, gateway: Gateway, user: SignedIn) -> ReadingQueue:
 @router.get("/topics/{topic_id}/best")
 def get_best(topic_id: Id, gateway: Gateway, user: SignedIn, limit: Limit = 20) -> BestSentences:
     """The likeliest undecided sentences across the queue, with near-duplicates folded."""
-    with gateway.database.read() as session:
+    with gateway.database.lookup() as session:
         member = membership(session, user, topic_id)
     return best_passages(gateway, [member], limit)[topic_id]
 
@@ -93,7 +93,7 @@ def get_sifting(
     topic_id: Id, gateway: Gateway, user: SignedIn, limit: Annotated[int, Query(ge=1, le=50)] = 5
 ) -> Sifting:
     """The sentences to judge next, likeliest first, and how much has been found. Ask again after a label."""
-    with gateway.database.read() as session:
+    with gateway.database.lookup() as session:
         member = membership(session, user, topic_id)
     asked = RankingRequest(sentences=limit, sifting=True)
     return sifting(gateway, user, member, gateway.predictor.rankings([member], asked)[member.id])

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from sqlalchemy import bindparam, delete, exc, select
+from sqlalchemy import Executable, bindparam, delete, exc, select
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
 from evidesk.jobs.queue import Kind, Priority, Queue, enqueue
@@ -13,7 +14,7 @@ from evidesk.learning.downloads import current_download
 from evidesk.learning.encoding import jobs_of
 from evidesk.learning.predictor_schemas import Download
 from evidesk.storage.changes import announce
-from evidesk.storage.database import OUTAGES, upsert
+from evidesk.storage.database import OUTAGES
 from evidesk.storage.tables import Job, Member, Stance, Topic
 from evidesk.storage.tables.learning import SuggestedStance
 from evidesk_gateway.core.context import Context
@@ -25,7 +26,21 @@ DocumentAndIndex = tuple[int, int]
 _MODELS_WITH_STANCES = ("scout",)
 # A stance costs far more than a score, so a book's hundreds of suggestions don't all get one.
 _MOST_ASKED = 30
-# Built once: it runs after every label.
+
+
+def _asking(insert: postgresql.Insert | sqlite.Insert) -> Executable:
+    return insert.on_conflict_do_update(
+        index_elements=[SuggestedStance.document_id, SuggestedStance.index],
+        set_={name: insert.excluded[name] for name in ("wording", "state", "score")},
+        where=SuggestedStance.wording != insert.excluded.wording,
+    )
+
+
+# Built once: these run after a label.
+_ASK = {
+    "postgresql": _asking(postgresql.insert(SuggestedStance)),
+    "sqlite": _asking(sqlite.insert(SuggestedStance)),
+}
 _STORED = select(SuggestedStance.document_id, SuggestedStance.index, SuggestedStance.state).where(
     SuggestedStance.document_id.in_(bindparam("ids", expanding=True)),
     SuggestedStance.wording == bindparam("wording"),
@@ -51,7 +66,7 @@ def suggested_stances(gateway: Context, topic: Topic, scores: Mapping[DocumentAn
     likeliest = heapq.nlargest(_MOST_ASKED, scores, key=scores.__getitem__)
     jobs, download = {}, None
     if waiting := [place for place in likeliest if states.get(place, "pending") == "pending"]:
-        with gateway.database.read() as session:
+        with gateway.database.lookup() as session:
             jobs = jobs_of(session, Kind.STANCE, {id_ for id_, _ in waiting})
             download = current_download(session)
     if new := {place: scores[place] for place in waiting if place not in states or place[0] not in jobs}:
@@ -82,13 +97,6 @@ def _enqueue(gateway: Context, topic: Topic, scores: Mapping[DocumentAndIndex, f
     ]
     # Suggestions mustn't fail over this. The document may have just been deleted, or the disk be full.
     with suppress(exc.IntegrityError, *OUTAGES), gateway.database.write() as session:
-        insert = upsert(session, SuggestedStance).values(rows)
-        session.execute(
-            insert.on_conflict_do_update(
-                index_elements=[SuggestedStance.document_id, SuggestedStance.index],
-                set_={name: insert.excluded[name] for name in ("wording", "state", "score")},
-                where=SuggestedStance.wording != topic.wording,
-            )
-        )
+        session.connection().execute(_ASK[session.get_bind().dialect.name], rows)
         for document_id in sorted({id_ for id_, _ in scores}):
             enqueue(session, Kind.STANCE, document_id, Queue.ENCODE_SLOW, Priority.LATER)
