@@ -77,7 +77,7 @@ def report(what: str, times: list[float]) -> None:
 
 def measure(checker: Checker, sentences: int) -> None:
     page = checker.page
-    _, [document] = checker.new_topic(sample_topic().claim, {"text": sample_repeated(sentences)})
+    topic, [document] = checker.new_topic(sample_topic().claim, {"text": sample_repeated(sentences)})
     eventually(lambda: checker.get(f"/documents/{document}/suggestions")["scored"], 900, every=1)
     scores = checker.get(f"/documents/{document}/suggestions")["sentences"]
     suggested = sum(score["suggested"] for score in scores)
@@ -96,6 +96,10 @@ def measure(checker: Checker, sentences: int) -> None:
         report(f"{how}, until suggestions are drawn", [marks for _, marks in runs])
     report("A frame while scrolling", page.evaluate(SCROLL))
     report("A key, until drawn (move, label, retrain)", page.evaluate(PRESS, list("nsjnrk" * 15)))
+    expect_saved(page)
+    checker.visit(f"/topics/{topic}/sift")
+    page.locator(".around [aria-current]").wait_for()
+    report("A key in sifting, until drawn", page.evaluate(PRESS, list("sjrkrn" * 15)))
     expect_saved(page)
 
 

@@ -11,6 +11,7 @@ from tests.support.browser import (
     sentence,
 )
 from tests.support.desk_texts import ARTICLE, ARTICLE_SENTENCES, CLAIM
+from tests.support.documents import lines, pdf
 
 HIGHLIGHTED = "(name) => [...CSS.highlights.get(name)].map(String)"
 SELECT = """(node, words) => {
@@ -149,3 +150,17 @@ def test_a_doubtful_sentence_says_why(checker):
     expect(page.locator("[data-doubtful]")).to_have_text(["The rule shall apply."])
     assert warning in checker.get(f"/documents/{document}/citation?index=0")["citation"]
     assert checker.api.get(f"/documents/{document}/citation?index=1&start=0").status_code == 422
+
+
+def test_the_original_can_be_zoomed_and_the_board_shows_its_cutting(checker):
+    document = upload(checker, "fares.pdf", pdf(lines("Ferry fares rose 12% in 2019.")))
+    page, sheet = checker.page, checker.page.get_by_role("img", name="Page 1, with the quote outlined")
+    checker.read(document)
+    press(page, "s v")
+    expect(sheet).to_be_visible()
+    width = sheet.bounding_box()["width"]
+    click(page, "Zoom in")
+    assert sheet.bounding_box()["width"] > 1.4 * width
+
+    press(page, "Escape b")
+    expect(page.locator(".passage .cutting img")).to_be_visible()

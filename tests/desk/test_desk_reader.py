@@ -109,3 +109,13 @@ def test_five_thousand_sentences(checker, live):
     press(page, "n")
     expect(sentence(page, 10)).to_be_focused()
     eventually(lambda: checker.labels(document) == {4_990: (True, None, None)})
+
+
+def test_a_search_hit_in_a_wide_table_is_scrolled_to(checker):
+    topic, _ = checker.new_topic(CLAIM)
+    rows = [[f"Heading{n}" for n in range(30)], ["---"] * 30, ["nothing"] * 29 + ["zebra"]]
+    table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    checker.api.post(f"/topics/{topic}/documents", files={"file": ("wide.md", table.encode())})
+    checker.visit(f"/topics/{topic}?q=zebra")
+    checker.page.locator(".results .found").click()
+    expect(checker.page.get_by_role("cell", name="zebra")).to_be_in_viewport()

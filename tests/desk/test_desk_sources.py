@@ -68,3 +68,20 @@ def test_a_link_that_fails_says_why_and_takes_a_saved_copy(checker):
         {"name": "saved.txt", "mimeType": "text/plain", "buffer": LETTER["text"].encode()}
     )
     expect(rows).to_contain_text(["2 sentences"])
+
+
+def test_text_over_a_link_is_kept_and_a_withdrawn_file_is_named_as_such(checker):
+    page, rows = open_sources(checker)
+    page.get_by_label("Paste links").fill("Arrivals fell by a tenth last year\nhttp://127.0.0.1:9/report")
+    page.get_by_role("button", name="Add", exact=True).click()
+    page.evaluate(DROP, ["letter.txt", LETTER["text"]])
+    expect(rows.get_by_role("link")).to_have_count(2)
+    pasted, letter = sorted(
+        checker.get(f"/topics/{checker.get('/topics')['items'][0]['id']}/documents")["items"],
+        key=lambda source: source["origin"],
+    )
+    assert "by a tenth" in checker.get(f"/documents/{pasted['id']}")["text"]
+
+    checker.api.post(f"/documents/{letter['id']}/withdraw", json={"reason": "Forged."}).raise_for_status()
+    page.evaluate(DROP, ["copy.txt", LETTER["text"]])
+    expect(page.locator("#toast")).to_contain_text("“letter.txt” is withdrawn")

@@ -22,7 +22,8 @@ _FLAGS = [
 
 def launch(playwright):
     expect.set_options(timeout=PATIENCE_MS)
-    chromium = program("chromium", "chromium-browser", "google-chrome")
+    # The headless shell comes first, since the whole browser draws its own toolbars for each new window.
+    chromium = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return playwright.chromium.launch(executable_path=chromium, args=_FLAGS)
 
 

@@ -76,6 +76,6 @@ export async function keptDocuments() {
 }
 
 /** @param {string} path */
-export const forgetCopy = (path) => inTurn((cache) => cache.delete(path));
+export const forgetCopy = (path) => inTurn((cache) => cache.delete(path, { ignoreSearch: true }));
 
 export const forgetData = () => inTurn(() => caches.delete(DATA));

@@ -250,8 +250,9 @@ function isAbout(event, path) {
   /** @type {Omit<Desk.ServerEvent, "kind">} */
   const ids = sort ? { [OWNERS[sort]]: Number(id) } : {};
   ids.topic_id ??= ids.document_id && peek(`/documents/${ids.document_id}/summary`).data?.topic_id;
+  const topic = peek(`/topics/${ids.topic_id ?? 0}`).data ?? peek(`/topics/${ids.topic_id ?? 0}#progress`).data;
   // A topic that moves is still listed under its old story, so `story` events reach every topic.
-  if (event.kind !== "story") ids.story_id ??= ids.topic_id && peek(`/topics/${ids.topic_id}`).data?.story_id;
+  if (event.kind !== "story") ids.story_id ??= topic?.story_id;
   const shared = /** @type {const} */ (["document_id", "topic_id", "story_id"]).find(
     (name) => ids[name] && event[name],
   );

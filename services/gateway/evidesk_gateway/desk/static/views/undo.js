@@ -21,10 +21,11 @@ export const undoKeys = (topicId, show) => ({
 });
 
 /**
- * A toast's button for one step. The toast may outlive its screen, so the reader shows the result.
+ * A toast's button for one step. The toast may outlive its screen, and then the reader shows the result.
  * @param {Step | undefined} step
+ * @param {Show} [show]
  */
-export const undoOffer = (step) => step && { Undo: () => take("undo", step) };
+export const undoOffer = (step, show) => step && { Undo: () => take("undo", step, show) };
 
 /**
  * @param {"undo" | "redo"} way

@@ -104,10 +104,18 @@ function labellingCommands(reader) {
     label({ ...DECISIONS.accept, stance: current()?.stance === stance && !current()?.outdated ? null : stance });
   }
 
+  /** @type {import("../undo.js").Show} */
+  const show = (documentId, index) => {
+    if (documentId !== source.id || visit.isOver) return false;
+    visit.isLeaving = false;
+    cursor.moveTo(index);
+    return true;
+  };
+
   function clear() {
     const hadNote = current()?.note;
     const step = labelSentence(reader, cursor.index, null);
-    if (hadNote) toast("The label and its note are cleared.", { offers: undoOffer(step) });
+    if (hadNote) toast("The label and its note are cleared.", { offers: undoOffer(step, show) });
     cursor.moveTo(cursor.index);
   }
 
@@ -121,12 +129,7 @@ function labellingCommands(reader) {
     clear,
     note: () => editNote(reader),
     quote: () => chooseQuote(reader),
-    ...undoKeys(topic.id, (documentId, index) => {
-      if (documentId !== source.id) return false;
-      visit.isLeaving = false;
-      cursor.moveTo(index);
-      return true;
-    }),
+    ...undoKeys(topic.id, show),
     ...closingCommands(reader),
   };
 }

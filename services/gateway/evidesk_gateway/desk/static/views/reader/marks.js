@@ -88,6 +88,25 @@ export function markOf(reader, index) {
 }
 
 /**
+ * The sentences that may have a mark. A long document has far more that don't.
+ * @param {Reader} reader
+ */
+const markable = ({ text, labels, unsaved, suggestions, team }) =>
+  text.sentences.filter(({ index }) =>
+    [labels, unsaved, suggestions.sentences, team.marks, team.comments].some((each) => each.has(index)),
+  );
+
+/**
+ * Each sentence's CSS classes.
+ * @param {Reader} reader
+ */
+export function marksOf(reader) {
+  const marks = reader.text.sentences.map(() => "");
+  for (const { index } of markable(reader)) marks[index] = markOf(reader, index);
+  return marks;
+}
+
+/**
  * The stance that the model suggests. It is only ever shown.
  * @type {(reader: Reader, index: number) => Desk.Stance | null}
  */
@@ -121,7 +140,7 @@ export function describe(reader, index) {
 export function partsOf(reader) {
   /** @type {Record<string, (Api.Span & {index: number})[]>} */
   const parts = { quoted: [], differs: [] };
-  for (const { index, start } of reader.text.sentences) {
+  for (const { index, start } of markable(reader)) {
     for (const { quote } of labelsAt(reader, index)) {
       if (quote) parts.quoted.push({ index, start: quote.start - start, end: quote.end - start });
     }

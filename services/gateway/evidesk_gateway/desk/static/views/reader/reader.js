@@ -18,7 +18,7 @@ import { Cursor } from "./cursor.js";
 import { Gutter } from "./gutter.js";
 import { drawHeading, NotReady } from "./heading.js";
 import { MarginMap } from "./map.js";
-import { describe, markOf, partsOf } from "./marks.js";
+import { describe, marksOf, partsOf } from "./marks.js";
 import { Panel } from "./panel.js";
 import { highlight } from "./parts.js";
 import { useSuggestions } from "./suggestions.js";
@@ -115,7 +115,7 @@ function OpenDocument({ source, topic, content, labels, query }) {
   ];
 
   const shown = [labels, reader.state, suggestions.sentences, team.marks, team.comments, team.isShown];
-  const marks = useMemo(() => text.sentences.map(({ index }) => markOf(reader, index)), shown);
+  const marks = useMemo(() => marksOf(reader), shown);
   useListeners((signal) => {
     holder.current?.append(text.element);
     const asked = Number.parseInt(query.get("at") ?? "", 10);

@@ -79,7 +79,7 @@ function gaps({ not_indexed, notice }) {
     "p.muted",
     { role: "status" },
     not_indexed.length > 0 && `${count(not_indexed.length, "source")} could not be searched yet: ${titles}${more}. `,
-    notice && `${LATER} `,
+    notice && "For now, some claims are compared by their words alone. ",
     button("Search again", () => invalidate({ kind: "ready" }), { class: "plain" }),
   );
 }

@@ -36,10 +36,13 @@ function Sifting({ topic }) {
 
   /** @param {keyof typeof DECISIONS} name */
   const judge = (name) => () => {
+    const element = document.querySelector(".sift");
     if (!sentence || !seen(currentElement())) return;
     const step = candidates.judge(DECISIONS[name]);
     if (name === "clear" && labels?.get(sentence.index)?.note)
-      toast("The label and its note are cleared.", { offers: undoOffer(step) });
+      toast("The label and its note are cleared.", {
+        offers: undoOffer(step, (...sentence) => Boolean(element?.isConnected) && candidates.returnTo(...sentence)),
+      });
   };
   /** @type {import("../../ui/keys.js").Handlers} */
   const keys = {

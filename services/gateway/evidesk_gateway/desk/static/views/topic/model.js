@@ -25,27 +25,18 @@ export function ModelTab({ topic }) {
     section(
       "Your model",
       h("p.muted", "It learns from your labels in this topic, and from nobody else’s."),
-      model && versions ? h("div", drawModel(model, versions, topic)) : loading(),
+      model ? h("div", drawModel(model, topic)) : loading(),
     ),
     section("Versions", versions && drawVersions(versions)),
     section("Kind of model", models && modelChoice(topic, models)),
   ];
 }
 
-/**
- * Until a newly chosen model has been trained, the latest version is still the earlier model's.
- * @param {Api.ModelState} model
- * @param {Api.Version[]} versions
- * @param {Api.TopicView} topic
- */
-function drawModel(model, versions, topic) {
-  const isOther = versions.some((each) => each.version === model.version && each.model !== model.model);
-  const own = isOther ? { ...model, version: 0, fingerprint: {} } : model;
-  return [
-    modelStatus(own, topic),
-    facts(Object.entries(own.fingerprint).map(([part, name]) => `${part}: ${name.split("@")[0]}`)),
-  ];
-}
+/** @type {(model: Api.ModelState, topic: Api.TopicView) => Desk.Child} */
+const drawModel = (model, topic) => [
+  modelStatus(model, topic),
+  facts(Object.entries(model.fingerprint).map(([part, name]) => `${part}: ${name.split("@")[0]}`)),
+];
 
 /** @param {Api.Version[]} versions */
 function drawVersions(versions) {
