@@ -229,7 +229,7 @@ def test_each_role_finds_only_its_own_markers(system):
         expected = planted | {f"note{role}"} if role in ROLES[:3] else shared
         assert set(found) == expected, (role, {place: found.get(place) for place in expected ^ set(found)})
         assert not found[f"note{role}"] & {"export", "get_story_report", "get_edition"}
-        assert found["finding"] <= {"get_findings"}
+        assert found["finding"] <= {"get_findings", "get_query_start"}
         assert not MARKER.search(heard[role])
         assert (f'"topic_id":{ids["topic_id"]},' in heard[role]) == (role in ROLES[:4])
 

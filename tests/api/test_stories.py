@@ -199,6 +199,8 @@ def test_the_teams_labels_make_the_state(checker, story):
     assert state() == "disputed"
     editor.label(document, 1, stance="supports")
     editor.label(document, 4, stance="contradicts")
+    assert state() == "partly"
+    editor.ok("DELETE", f"/documents/{document}/labels/1")
     assert state() == "disputed"
     for each in checker, editor:
         each.ok("DELETE", f"/documents/{document}/labels/1")

@@ -198,8 +198,12 @@ class Record:
         taken = [each for each in current if each.stance or _judgements(each) >= {"supports", "contradicts"}]
         if not taken:
             return None
-        if len({each.stance for each in taken}) > 1 or all(each.disputed for each in taken):
+        if all(each.disputed for each in taken) or not all(each.stance for each in taken):
             return "disputed"
+        if len({each.stance for each in taken}) > 1:
+            both = {("supports", False), ("contradicts", False)}
+            has_both = any({each.votes.get(person) for each in taken} >= both for person in PEOPLE)
+            return "partly" if has_both else "disputed"
         return {"supports": "supported", "contradicts": "contradicted"}[taken[0].stance]
 
     def change(self):

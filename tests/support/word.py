@@ -1,7 +1,15 @@
-"""Word files that are whole enough for a word processor to open."""
+"""Word files that are whole enough for a word processor to open, and reading them back without the product's code."""
 
+import io
+import json
+import subprocess
+import zipfile
+from pathlib import Path
 from xml.sax.saxutils import escape
 
+from lxml import etree
+
+from tests.support import needs
 from tests.support.documents import zipped
 
 W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -76,3 +84,44 @@ def word_file(body, **parts):
         members[f"word/{name}.xml"] = f"<w:{name} {_SPACES}>{xml}</w:{name}>"
         members[f"word/_rels/{name}.xml.rels"] = relations(outside)
     return zipped(members)
+
+
+def _part(file, name):
+    with zipfile.ZipFile(io.BytesIO(file)) as archive:
+        return etree.fromstring(archive.read(f"word/{name}.xml"))
+
+
+def looks_of(file, reject=None):
+    """Each character or mark, with its look and what holds it, once one author's changes are rejected."""
+    root, found = _part(file, "document"), []
+    theirs = set()
+    if reject:
+        theirs = set(_part(file, "comments").xpath("*[@w:author=$a]/@w:id", namespaces={"w": W}, a=reject))
+    for each in root.xpath("//w:r/*[not(self::w:rPr)]", namespaces={"w": W}):
+        around = [(etree.QName(up).localname, up.get(f"{{{W}}}author")) for up in each.iterancestors()]
+        is_ours = each.tag.endswith("commentReference") and each.get(f"{{{W}}}id") in theirs
+        if ("ins", reject) not in around and not is_ours:
+            look = [etree.QName(kind).localname for kind in each.getparent().iterfind("{*}rPr/*")]
+            around = [holder for holder in around if holder != ("del", reject)]
+            is_text = etree.QName(each).localname in ("t", "delText")
+            found += [(sign, look, around) for sign in (each.text or "" if is_text else [each.tag])]
+    return found
+
+
+def text_of(file, reject=None):
+    """With every other change accepted."""
+    kept = (sign for sign, _, around in looks_of(file, reject) if "del" not in dict(around))
+    return "".join(sign for sign in kept if len(sign) == 1)
+
+
+def comments_in(file):
+    return ["".join(each.itertext()) for each in _part(file, "comments")]
+
+
+def in_libreoffice(*paths):
+    """Each file's comments, and its text with all changes accepted or rejected. The last gets replies."""
+    office, python = needs.program("soffice"), "/usr/bin/python3"
+    if not Path(python).exists() or subprocess.run([python, "-c", "import uno"], check=False).returncode:
+        needs.missing("python3-uno")
+    command = [python, Path(__file__).with_name("office_script.py"), office, *paths]
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=500).stdout)

@@ -1,4 +1,7 @@
-"""Who may reach what. To anyone outside a team, its story, topics and sources don't exist."""
+"""Who may reach what. To anyone outside a team, its story, topics and sources don't exist.
+
+A writer is outside the team too. Only `story_or_writer_access` lets one in, so a new route refuses them.
+"""
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
@@ -6,6 +9,7 @@ from sqlalchemy.orm import Session
 from evidesk.errors import ConflictError, ForbiddenError, NotFoundError
 from evidesk.learning.revisions import lock_story, locking
 from evidesk.storage.tables import Document, Member, Membership, Role, Source, Story, User
+from evidesk.storage.tables.stories import StoryRole, Writer
 
 _RANK: dict[Role, int] = {"viewer": 0, "editor": 1, "owner": 2}
 
@@ -56,10 +60,24 @@ def story_access(
     own = select(Membership, Story).filter_by(story_id=story_id, user_id=user.id, active=True).join(Story)
     found = session.execute(own.where(Story.title.is_not(None))).first()
     if found is None:
+        if session.get(Writer, (story_id, user.id)):
+            raise ForbiddenError("As this story's writer, you can see its draft and the queries sent to you.")
         raise NotFoundError(f"There is no story {story_id}.")
     place, story = found
     require_role(place.role, role, "story")
     return place, story
+
+
+def story_or_writer_access(
+    session: Session, user: User, story_id: int, role: Role = "viewer", *, lock: bool = False
+) -> tuple[StoryRole, Story]:
+    """Also lets the story's writers in. The caller has to leave out what isn't theirs to see."""
+    if lock:
+        lock_story(session, story_id)
+    if story := session.scalar(select(Story).join(Writer).filter_by(story_id=story_id, user_id=user.id)):
+        return "writer", story
+    place, story = story_access(session, user, story_id, role)
+    return place.role, story
 
 
 def source_access(session: Session, user: User, source_id: int, role: Role = "viewer") -> Source:

@@ -17,6 +17,7 @@ from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from evidesk.storage.database import OUTAGES, Database
 from evidesk.storage.tables import Change, HistoryEntry, Label, Member, Membership, Topic
+from evidesk.stories.writers import FOR_WRITER
 from evidesk_gateway.core.events import Event
 from evidesk_gateway.core.tokens import valid_hashes
 
@@ -179,4 +180,5 @@ def _recipients(row: Row[*tuple[Any, ...]], team: list[int]) -> list[int]:
     if row.only_for is None:
         return team
     about_the_account = row.story_id is None and row.topic_id is None
-    return [row.only_for] if about_the_account or row.kind in _LAST_EVENTS or row.only_for in team else []
+    needs_no_team = about_the_account or row.kind in (*_LAST_EVENTS, FOR_WRITER)
+    return [row.only_for] if needs_no_team or row.only_for in team else []

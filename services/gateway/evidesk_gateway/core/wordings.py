@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from sqlalchemy import select
+from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session
 
 from evidesk.errors import BadInputError
@@ -14,6 +14,12 @@ from evidesk.text.wording import plain
 
 # A figure is one token, so that "1.5" and "1. 5" differ while "12%" and "12 %" don't.
 _TOKEN = re.compile(r"\.?\d+(?:[.,]\d+)*|[^\W\d]+|\S")
+
+EARLIER_WORDS = case(
+    (Wording.claim != Topic.claim, Wording.claim),
+    else_="The draft’s earlier sentence: " + func.coalesce(Wording.statement, Wording.claim),
+)
+"""Describes an earlier wording. If the claim has kept its words, it is the sentence that was another."""
 
 
 def same_wording(one: str, other: str) -> bool:
@@ -31,7 +37,9 @@ def reword(session: Session, topic: Topic, claim: str) -> None:
     topic.model_claim = claim
 
 
-def wording_for_sentence(session: Session, topic: Topic, index: int, sentence: str) -> int:
+def wording_for_sentence(
+    session: Session, topic: Topic, index: int, sentence: str, *, is_said_twice: bool
+) -> int:
     """The wording that a topic has once it is tied to a sentence of the draft. Call it before tying.
 
     Work on a claim is work on the sentence that it stood for, and doesn't carry over to another.
@@ -41,6 +49,9 @@ def wording_for_sentence(session: Session, topic: Topic, index: int, sentence: s
     if statement and plain(statement.wording) == plain(sentence):
         # The same words can say something else in another place.
         return topic.wording if statement.sentence == index else unused
+    if statement and is_said_twice:
+        # Which of the two an earlier wording stood for isn't known.
+        return unused
     stands_for = _stands_for(topic.claim, sentence)
     if stands_for == _stands_for(topic.claim, tied):
         return topic.wording
@@ -75,7 +86,8 @@ def seen_wording(session: Session, topic: Topic, number: int | None) -> int:
 
 
 def wordings_of(session: Session, topic_id: int) -> dict[int, str]:
-    return dict(session.execute(select(Wording.number, Wording.claim).filter_by(topic_id=topic_id)).all())
+    own = select(Wording.number, EARLIER_WORDS).join(Topic).where(Topic.id == topic_id)
+    return dict(session.execute(own).all())
 
 
 def _tokens(claim: str) -> list[str]:

@@ -13,7 +13,7 @@ from evidesk.stories.copies import copies_of_draft
 from evidesk_gateway.core.access import story_access
 from evidesk_gateway.core.context import Context
 from evidesk_gateway.reading.suggestions.schemas import BestSentences
-from evidesk_gateway.record.evidence.accepted import Accepted, accepted_sentences
+from evidesk_gateway.record.evidence.accepted import Accepted, accepted_sentences, decided_state
 from evidesk_gateway.record.reviews.standing import standings
 from evidesk_gateway.stories.drafts.service import draft_and_statements
 from evidesk_gateway.stories.schemas import ChecklistItem, State
@@ -28,11 +28,8 @@ class Tally:
     outdated: int = 0
 
     def state(self, best: BestSentences) -> State:
-        if decided := [each for each in self.accepted if each.stances]:
-            stance, *opposed = {stance for each in decided for stance in each.stances}
-            if opposed or all(each.agreed.disputed for each in decided):
-                return "disputed"
-            return "supported" if stance == "supports" else "contradicted"
+        if decided := decided_state(self.accepted):
+            return decided
         return "unread" if self.accepted or self.outdated or best.match == "match" else best.match
 
 

@@ -9,6 +9,8 @@ from evidesk.errors import ForbiddenError, NotFoundError, TooLargeError
 from evidesk.learning.revisions import lock_members, raise_revision
 from evidesk.storage.tables import HistoryEntry, Member, Topic, User
 from evidesk.storage.tables.record import Review
+from evidesk.stories.findings import current_draft
+from evidesk.text.wording import plain
 from evidesk_gateway.core.access import membership, story_access
 from evidesk_gateway.core.callers import SignedIn
 from evidesk_gateway.core.context import Gateway
@@ -19,7 +21,13 @@ from evidesk_gateway.core.schemas import Id
 from evidesk_gateway.core.wordings import wording_for_sentence
 from evidesk_gateway.record.reviews.standing import back_to_draft
 from evidesk_gateway.stories.drafts.schemas import InDraft
-from evidesk_gateway.stories.drafts.service import claim_on, sentence_at, tie, verbatim_place
+from evidesk_gateway.stories.drafts.service import (
+    claim_on,
+    draft_and_statements,
+    sentence_at,
+    tie,
+    verbatim_place,
+)
 from evidesk_gateway.stories.schemas import ClaimChange, NewClaim
 from evidesk_gateway.topics.schemas import TopicView
 from evidesk_gateway.topics.service import (
@@ -34,7 +42,7 @@ router = APIRouter(prefix="/stories/{story_id}/claims", dependencies=[on_story("
 
 MAX_CLAIMS = 500
 # Changes to the whole story, which appear in every topic's history.
-_NO_WORK_ON_THE_CLAIM = ("source", "source_details", "withdrawal", "team")
+_NO_WORK_ON_THE_CLAIM = ("source", "source_details", "withdrawal", "team", "assignment")
 
 
 @router.post("", status_code=201)
@@ -67,12 +75,16 @@ def add_claim(
 def change_claim(
     story_id: Id, topic_id: Id, body: ClaimChange, gateway: Gateway, user: SignedIn
 ) -> TopicView:
-    """Rewords a claim, or ties it to a sentence. An editor may reword what only they worked on."""
+    """Rewords a claim, or ties it to a sentence.
+
+    An editor may reword what only they worked on, or bring up to date what a revision has changed.
+    """
     with gateway.database.write() as session:
         member = _claim_of(session, user, story_id, topic_id)
         topic = member.topic
         if body.claim not in (None, topic.claim):
-            require_own(session, member, "reword")
+            if not _follows_revision(session, topic, body.statement):
+                require_own(session, member, "reword")
             change_topic(session, member, body.claim or topic.claim, topic.model)
         if body.statement:
             outdate_work(session, member, body.statement)
@@ -98,7 +110,9 @@ def outdate_work(session: Session, member: Member, place: InDraft) -> None:
     """Treats a tie to other words as a rewording, so that they aren't shown as checked."""
     topic = member.topic
     sentence = sentence_at(session, topic.story_id, place)
-    wording = wording_for_sentence(session, topic, place.sentence, sentence)
+    draft = current_draft(session, topic.story_id)
+    alike = [each for each in (draft.sentences if draft else []) if plain(each["text"]) == plain(sentence)]
+    wording = wording_for_sentence(session, topic, place.sentence, sentence, is_said_twice=len(alike) > 1)
     if wording == topic.wording:
         return
     members = lock_members(session, Member.topic_id == topic.id)
@@ -108,6 +122,14 @@ def outdate_work(session: Session, member: Member, place: InDraft) -> None:
     back_to_draft(session, topic.id)
     for each in members:
         raise_revision(session, each, "other")
+
+
+def _follows_revision(session: Session, topic: Topic, place: InDraft | None) -> bool:
+    """Whether a revision has flagged the claim, and `place` is where its sentence went, if anywhere."""
+    statement = draft_and_statements(session, topic.story_id)[1].get(topic.id)
+    if place is None or statement is None or not (statement.change or statement.stood_under):
+        return False
+    return statement.sentence in (None, place.sentence)
 
 
 def _claim_of(session: Session, user: User, story_id: int, topic_id: int) -> Member:

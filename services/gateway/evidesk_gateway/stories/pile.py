@@ -12,11 +12,11 @@ from evidesk.storage.tables import Document, Membership, Source, Story, Topic, U
 from evidesk.storage.tables.record import Withdrawal
 from evidesk.stories.copies import copies_of_draft
 from evidesk.stories.findings import enqueue_findings
-from evidesk_gateway.core.access import membership, source_access, story_access
+from evidesk_gateway.core.access import membership, source_access, story_access, story_or_writer_access
 from evidesk_gateway.core.callers import SignedIn
 from evidesk_gateway.core.context import Gateway
 from evidesk_gateway.core.idempotency import Idempotent
-from evidesk_gateway.core.roles import on_story, on_topic
+from evidesk_gateway.core.roles import on_story, on_story_or_writer, on_topic
 from evidesk_gateway.core.schemas import Id, Page, Paging
 from evidesk_gateway.sources.documents.adding import add_sources
 from evidesk_gateway.sources.documents.intake import BODY, Intake, intake_after
@@ -32,15 +32,19 @@ router = APIRouter()
 @router.post("/stories/{story_id}/documents", status_code=202, openapi_extra=BODY)
 def add_story_sources(
     story_id: Id,
-    intake: Annotated[Intake, intake_after(on_story("editor"))],
+    intake: Annotated[Intake, intake_after(on_story_or_writer("editor"))],
     gateway: Gateway,
     user: SignedIn,
     idempotency: Idempotent,
 ) -> Page[Added]:
-    """Adds sources for all the story's claims, present and future. The ids are those of sources."""
+    """Adds sources for all the story's claims, present and future. The ids are those of sources.
+
+    A writer learns only that theirs have arrived, with the ids of `/supplied`.
+    """
     with gateway.database.write() as session:
-        story_access(session, user, story_id, "editor", lock=True)
-        return intake.add_once(session, idempotency, lambda new: add_sources(session, story_id, user, new))
+        role, _ = story_or_writer_access(session, user, story_id, "editor", lock=True)
+        add = supply if role == "writer" else add_sources
+        return intake.add_once(session, idempotency, lambda new: add(session, story_id, user, new))
 
 
 @router.get("/stories/{story_id}/documents")

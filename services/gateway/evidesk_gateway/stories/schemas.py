@@ -5,27 +5,53 @@ from pydantic import Field, StringConstraints
 
 from evidesk.learning.predictor_schemas import Download
 from evidesk.storage.tables import Origin, Role, SourceStatus
+from evidesk.storage.tables.stories import StoryRole
 from evidesk_gateway.core.schemas import LARGEST_ID, Body, Claim, Page, Storable, View
 from evidesk_gateway.reading.suggestions.schemas import Best
 from evidesk_gateway.record.reviews.schemas import VerdictView
 from evidesk_gateway.stories.drafts.schemas import DraftSummary, InDraft, StatementView
-from evidesk_gateway.topics.schemas import NewTopic
+from evidesk_gateway.topics.schemas import Assignment, NewTopic
+from evidesk_gateway.topics.search.schemas import EarlierClaim
 
-State = Literal["searching", "no_match", "unread", "supported", "contradicted", "disputed"]
+State = Literal["searching", "no_match", "unread", "supported", "contradicted", "partly", "disputed"]
 
 
 class StoryTitle(Body):
     title: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), Storable]
 
 
+class StoryProgress(View):
+    decided: int = Field(description="How many claims have a stance or a verdict, as they are worded.")
+    open_queries: int
+    answered_queries: int
+
+
 class StoryView(View):
+    """A writer gets no claims, sources, assignment or review, and counts of only the sent queries."""
+
     id: int
     title: str
     created_at: datetime
-    role: Role
+    role: StoryRole
     topic_ids: list[int] = Field(description="One for each claim, oldest first.")
     sources: int
     draft: DraftSummary | None = Field(description="The newest version, whether or not it could be read.")
+    # These have defaults, so that the answers which release 0.2.0 remembered can still be given.
+    progress: StoryProgress | None = None
+    assignment: Assignment | None = None
+    last_review: Literal["submit", "approve", "return", "drop"] | None = Field(
+        default=None, description="The last step in its review. It may have been worked on since."
+    )
+
+
+class EarlierCheck(EarlierClaim):
+    sentence: int = Field(description="The draft's sentence that is like it.")
+
+
+class SuppliedSource(View):
+    id: int
+    title: str
+    at: datetime
 
 
 class NewClaim(NewTopic):
@@ -47,7 +73,7 @@ class ChecklistItem(View):
     topic_id: int
     claim: str
     state: State = Field(
-        description="Only checkers' labels make it `supported`, `contradicted` or `disputed`."
+        description="Only checkers' labels make it `supported`, `contradicted`, `partly` or `disputed`."
     )
     verdict: VerdictView | None = Field(description="Unless it is outdated, show it in place of `state`.")
     best: list[Best] = Field(description="The caller's best undecided passages.")

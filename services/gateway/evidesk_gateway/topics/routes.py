@@ -8,13 +8,16 @@ from evidesk.storage.tables import Member, Role
 from evidesk_gateway.core.access import membership
 from evidesk_gateway.core.callers import SignedIn
 from evidesk_gateway.core.context import Gateway
+from evidesk_gateway.core.history import record
 from evidesk_gateway.core.idempotency import Idempotent
 from evidesk_gateway.core.locks import locked_topic
+from evidesk_gateway.core.roles import on_topic
 from evidesk_gateway.core.schemas import Id, Page, Paging
 from evidesk_gateway.core.wordings import seen_wording
 from evidesk_gateway.sources.documents.adding import add_sources
 from evidesk_gateway.topics import service
-from evidesk_gateway.topics.schemas import NewTopic, OwnChange, TopicChange, TopicView
+from evidesk_gateway.topics.assignments import assign
+from evidesk_gateway.topics.schemas import AssignmentChange, NewTopic, OwnChange, TopicChange, TopicView
 
 router = APIRouter(tags=["topics"])
 
@@ -73,6 +76,21 @@ def change_topic(topic_id: Id, body: TopicChange, gateway: Gateway, user: Signed
             session, member, body.claim or topic.claim, topic.model if body.model is None else body.model
         )
         return service.topic_view(session, member)
+
+
+@router.patch("/topics/{topic_id}/assignment", dependencies=[on_topic("editor")])
+def assign_topic(topic_id: Id, body: AssignmentChange, gateway: Gateway, user: SignedIn) -> TopicView:
+    """Says who is to check and review it, and by when. That gives and takes no rights."""
+    with gateway.database.write() as session:
+        member = locked_topic(session, user, topic_id, "editor")
+        before = service.topic_view(session, member).assignment
+        assign(session, member.topic.story_id, member.topic, body)
+        view = service.topic_view(session, member)
+        if before and view.assignment and view.assignment != before:
+            record(
+                session, topic_id, user.id, "assignment", before.model_dump(), view.assignment.model_dump()
+            )
+        return view
 
 
 @router.patch("/topics/{topic_id}/me")

@@ -24,6 +24,26 @@ def _day_month_or_year(text: str) -> str:
     raise ValueError("Give the date as 2019-03-31, 2019-03 or 2019")
 
 
+def _day(text: str) -> str:
+    if len(text) != len("2019-03-31"):
+        raise ValueError("Give the day as 2019-03-31")
+    return _day_month_or_year(text)
+
+
+class AssignmentChange(Body):
+    """People are given by name. A field that is left out stays, and null clears it."""
+
+    checker: Line | None = None
+    reviewer: Line | None = None
+    due: Annotated[str, AfterValidator(_day)] | None = None
+
+
+class Assignment(View):
+    checker: str | None = None
+    reviewer: str | None = None
+    due: str | None = Field(default=None, description="As 2019-03-31.")
+
+
 class ClaimDetails(Body):
     """Who made the claim, when and where. In a change, a field that is left out stays, and null clears it."""
 
@@ -90,3 +110,4 @@ class TopicView(Standing):
     suggestion_level: int
     conclusion: str
     progress: Progress
+    assignment: Assignment | None = None

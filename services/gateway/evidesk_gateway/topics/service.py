@@ -24,11 +24,13 @@ from evidesk.storage.tables import (
     User,
 )
 from evidesk.storage.tables.record import Edition
+from evidesk.storage.tables.stories import Writer
 from evidesk_gateway.core.history import record
 from evidesk_gateway.core.idempotency import erase_answers
 from evidesk_gateway.core.wordings import reword, same_wording
 from evidesk_gateway.people.members.service import add_members
 from evidesk_gateway.record.reviews.standing import back_to_draft, standings
+from evidesk_gateway.topics.assignments import assignments
 from evidesk_gateway.topics.schemas import Progress, StoryName, TopicView
 
 
@@ -116,10 +118,11 @@ def delete_topic(session: Session, topic: Topic) -> None:
 def discard_story(session: Session, story_id: int) -> None:
     """Takes a locked story's team away, so that nobody can reach it until a job has erased it."""
     _close_topics(session, story_id, Topic.story_id == story_id)
-    session.execute(delete(Membership).filter_by(story_id=story_id))
     session.execute(
         delete(Job).where(Job.kind.in_((Kind.FINDINGS, Kind.SECOND_READING)), Job.target == story_id)
     )
+    for places in Membership, Writer:
+        session.execute(delete(places).filter_by(story_id=story_id))
     of_source = exists().where(Source.id == Job.target, Source.story_id == story_id)
     session.execute(delete(Job).where(Job.kind.in_((Kind.FETCH, Kind.EXTRACT, Kind.EMBED)), of_source))
     enqueue(session, Kind.ERASE, story_id, Queue.REGISTRY)
@@ -178,6 +181,7 @@ def topic_views(session: Session, members: Sequence[Member]) -> list[TopicView]:
     titled = select(Story.id, Story.title).join(Topic).join(Member).where(own, Story.title.is_not(None))
     stories = {row.id: StoryName.of(row) for row in session.execute(titled)}
     standing = standings(session, members)
+    assigned = assignments(session, [(member.topic.story_id, member.topic) for member in members])
     return [
         TopicView.of(
             member.topic,
@@ -188,8 +192,9 @@ def topic_views(session: Session, members: Sequence[Member]) -> list[TopicView]:
             suggestion_level=member.suggestion_level,
             conclusion=member.conclusion,
             progress=progress[member.id],
+            assignment=assignment,
         )
-        for member in members
+        for member, assignment in zip(members, assigned, strict=True)
     ]
 
 

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from evidesk import comparison
 from evidesk.storage.tables import Query
-from evidesk.storage.tables.queries import Reply
+from evidesk.storage.tables.queries import MAX_REPLIES, Reply
 from evidesk.storage.tables.stories import DraftSentence, Statement
 from evidesk.stories.queries import proposals
 from evidesk.text.wording import plain
@@ -16,8 +16,9 @@ from evidesk_ingest.drafts.reading import Answer
 from evidesk_ingest.drafts.revisions import Revision
 
 _LOOKED_BACK = 5
+# Each sentence that has gone is compared with each that is new.
+_MOST_PAIRS = 100_000
 _LONGEST_REPLY = 10_000
-_MOST_REPLIES = 200
 
 
 class Move:
@@ -30,6 +31,18 @@ class Move:
         self._old_headings, self._new_headings = _headings(before), _headings(after)
         self._language = language or "en"
         self.revision = Revision(self._old, self._new)
+
+    def with_origins(self, sentences: Sequence[DraftSentence]) -> list[DraftSentence]:
+        """Notes what each changed sentence said before. In a draft that is mostly rewritten, all are new."""
+        kept = set(map(plain, self._new))
+        gone = [index for index, text in enumerate(self._old) if plain(text) not in kept]
+        fresh = {index for index, text in enumerate(self._new) if self._old and not self.revision.had(text)}
+        followed = gone if len(gone) * len(fresh) <= _MOST_PAIRS else []
+        origins = {self.revision.follow(self._old[index], index): self._old[index] for index in followed}
+        noted = [each.copy() for each in sentences]
+        for index in fresh:
+            noted[index]["was"] = origins.get(index, "")
+        return noted
 
     def carry(self, statements: Sequence[Statement], queries: Sequence[Query]) -> None:
         # A proposed sentence may be too unlike the old one to be followed by its words.
@@ -84,7 +97,7 @@ def add_answers(session: Session, queries: Sequence[Query], answers: Sequence[An
     for query in queries:
         for answer in by_query[query.id]:
             text = answer.text[:_LONGEST_REPLY]
-            if len(query.replies) < _MOST_REPLIES and all(reply.text != text for reply in query.replies):
+            if len(query.replies) < MAX_REPLIES and all(reply.text != text for reply in query.replies):
                 query.replies.append(Reply(by=answer.by, text=text, from_file=True))
                 query.state = "answered" if query.state == "open" else query.state
     session.flush()

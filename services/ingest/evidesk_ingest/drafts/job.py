@@ -36,6 +36,8 @@ def read_draft(lease: Lease) -> None:
     ]:
         move.revision.follow(wording, index)
 
+    sentences = move.with_origins(new.sentences)
+
     with lease.publish() as session:
         lock_story(session, draft.story_id)
         queries = _queries(session, draft.story_id)
@@ -44,6 +46,7 @@ def read_draft(lease: Lease) -> None:
         if not session.scalar(newer.limit(1)):
             if (current := _current_sentences(session, draft.story_id)) != before:
                 move = Move(current, new.sentences, new.language)
+                sentences = move.with_origins(new.sentences)
             rows = session.execute(claims).all()
             move.carry([statement for _, statement in rows if statement], queries)
             for topic, statement in rows:
@@ -52,7 +55,7 @@ def read_draft(lease: Lease) -> None:
                         Statement(topic_id=topic.id, sentence=index, wording=new.sentences[index]["text"])
                     )
         add_answers(session, queries, new.answers)
-        ready = {"status": "ready", "sentences": new.sentences, "warning": new.warning}
+        ready = {"status": "ready", "sentences": sentences, "warning": new.warning}
         session.execute(update(Draft).filter_by(id=draft.id).values(media_type=new.media_type, **ready))
         enqueue_findings(session, draft.story_id)
         announce(session, "draft", story_id=draft.story_id)

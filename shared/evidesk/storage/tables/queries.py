@@ -11,6 +11,7 @@ from evidesk.storage.tables.base import NEVER_REUSE_IDS, Base, Created, Id, part
 
 QueryState = Literal["open", "answered", "fixed", "dropped"]
 UNSETTLED: tuple[QueryState, ...] = ("open", "answered")
+MAX_REPLIES = 200
 
 
 class Reply(Base):

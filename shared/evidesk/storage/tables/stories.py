@@ -93,6 +93,8 @@ class DraftSentence(TypedDict):
     label: NotRequired[str]
     """A list item's number or bullet, which is no part of what it states."""
     annotations: NotRequired[list[Annotation]]
+    was: NotRequired[str]
+    """What the version before said, if this one changed it. Empty if the sentence is new."""
 
 
 class Draft(Base):

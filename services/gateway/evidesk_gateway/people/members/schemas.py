@@ -1,15 +1,24 @@
 from pydantic import Field
 
 from evidesk.storage.tables import Role
+from evidesk.storage.tables.stories import StoryRole
 from evidesk_gateway.core.schemas import Body, Line, View
 
 
-class NewMember(Body):
+class NewStoryMember(Body):
     name: Line
-    role: Role = "editor"
+    role: StoryRole = "editor"
     change_role: bool = Field(
         default=True, description="If false, someone who is on the team in another role is a 409."
     )
+
+
+class NewMember(NewStoryMember):
+    role: Role = "editor"
+
+
+class StoryRoleChange(Body):
+    role: StoryRole
 
 
 class RoleChange(Body):
@@ -19,5 +28,5 @@ class RoleChange(Body):
 class MemberView(View):
     user_id: int
     name: str
-    role: Role
+    role: StoryRole
     disabled: bool

@@ -1,6 +1,6 @@
 """A story's team, which is the team of each of its topics."""
 
-from sqlalchemy import select, true
+from sqlalchemy import delete, select, true
 from sqlalchemy.orm import Session, joinedload
 
 from evidesk.errors import ConflictError, NotFoundError
@@ -8,6 +8,8 @@ from evidesk.learning.revisions import lock_story
 from evidesk.storage.changes import announce
 from evidesk.storage.database import upsert
 from evidesk.storage.tables import Member, Membership, Role, Topic, User
+from evidesk.storage.tables.stories import Writer
+from evidesk.stories.writers import FOR_WRITER
 from evidesk_gateway.core.history import record_for_story
 from evidesk_gateway.people.members.schemas import MemberView
 
@@ -30,8 +32,10 @@ def set_role(
     lock_story(session, story_id)
     place = session.get(Membership, (story_id, user.id), populate_existing=True)
     before = place.role if place and place.active else None
-    if not change_role and before not in (None, role):
-        raise ConflictError(f"{user.name} is on the team already, as {before}.")
+    held = "writer" if session.get(Writer, (story_id, user.id)) else before
+    if not change_role and held not in (None, role):
+        raise ConflictError(f"{user.name} is on the team already, as {held}.")
+    session.execute(delete(Writer).filter_by(story_id=story_id, user_id=user.id))
     place = place or Membership(story_id=story_id, user_id=user.id)
     place.role, place.active = role or place.role, role is not None
     session.add(place)
@@ -45,6 +49,30 @@ def set_role(
     if role is None:
         announce(session, "access_lost", story_id=story_id, user_id=user.id)
     return place
+
+
+def writers_of(session: Session, story_id: int) -> list[Writer]:
+    return list(session.scalars(select(Writer).filter_by(story_id=story_id).order_by(Writer.user_id)))
+
+
+def make_writer(session: Session, story_id: int, by: User, user: User, *, change_role: bool = True) -> Writer:
+    """A checker who becomes a writer leaves the team. Call with the story locked."""
+    if writer := session.get(Writer, (story_id, user.id)):
+        return writer
+    if (place := session.get(Membership, (story_id, user.id))) and place.active:
+        set_role(session, story_id, by, user, None, change_role=change_role)
+    writer = Writer(story_id=story_id, user=user)
+    session.add(writer)
+    session.flush()
+    record_for_story(session, story_id, by.id, "team", after={"name": user.name, "role": "writer"})
+    announce(session, FOR_WRITER, story_id=story_id, user_id=user.id)
+    return writer
+
+
+def remove_writer(session: Session, writer: Writer, by: User) -> None:
+    session.delete(writer)
+    record_for_story(session, writer.story_id, by.id, "team", {"name": writer.user.name, "role": "writer"})
+    announce(session, "access_lost", story_id=writer.story_id, user_id=writer.user_id)
 
 
 def add_members(session: Session, story_id: int) -> None:
@@ -67,5 +95,6 @@ def teammate(session: Session, story_id: int, user_id: int) -> User:
     return place.user
 
 
-def member_view(place: Membership) -> MemberView:
-    return MemberView.of(place, name=place.user.name, disabled=place.user.disabled)
+def member_view(place: Membership | Writer) -> MemberView:
+    role = "writer" if isinstance(place, Writer) else place.role
+    return MemberView.of(place, role=role, name=place.user.name, disabled=place.user.disabled)

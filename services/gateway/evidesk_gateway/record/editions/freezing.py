@@ -76,7 +76,11 @@ def only_quoted_sources(board: Board) -> Board:
 def _data(board: Board, editions: Sequence[EditionView]) -> bytes:
     *before, this = (each.model_dump(mode="json", exclude={"shared"}) for each in editions)
     data = {"format": FORMAT, "edition": this, "earlier_editions": before}
-    return _json(data | board.model_dump(mode="json", exclude=_LEFT_OUT))
+    return _json(data | board_data(board))
+
+
+def board_data(board: Board) -> dict[str, Any]:
+    return board.model_dump(mode="json", exclude=_LEFT_OUT)
 
 
 def _json(data: object) -> bytes:

@@ -1,14 +1,16 @@
 """The accepted sentences of many topics at once, weighed as each topic's board weighs them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, aliased
 
 from evidesk.storage.tables import Document, Label, Reading, Stance, Topic
 from evidesk_gateway.record.evidence.decisions import Consensus, consensus, vote_of
+
+Decided = Literal["supported", "contradicted", "partly", "disputed"]
 
 
 class Accepted(NamedTuple):
@@ -19,6 +21,27 @@ class Accepted(NamedTuple):
     outdated: bool
     stances: set[Stance]
     """Those given for the wording that counts."""
+    members: set[int]
+    """Those who gave them."""
+
+
+def decided_state(accepted: Sequence[Accepted]) -> Decided | None:
+    """What a claim's current labels make of it. None if they give no stance.
+
+    Both stances are a dispute, unless one person gave both, for sentences that nobody takes the other way.
+    """
+    if not (decided := [each for each in accepted if each.stances]):
+        return None
+    stance, *opposed = {stance for each in decided for stance in each.stances}
+    if all(each.agreed.disputed for each in decided) or any(len(each.stances) > 1 for each in decided):
+        return "disputed"
+    if not opposed:
+        return "supported" if stance == "supports" else "contradicted"
+    one, other = (
+        {id_ for each in decided if side in each.stances for id_ in each.members}
+        for side in (stance, *opposed)
+    )
+    return "partly" if one & other else "disputed"
 
 
 def accepted_sentences(session: Session, documents: ColumnElement[bool]) -> Iterator[Accepted]:
@@ -44,5 +67,9 @@ def accepted_sentences(session: Session, documents: ColumnElement[bool]) -> Iter
         read_for = finished[document_id]
         votes = [vote_of(own.get(id_), read_for.get(id_), wording) for id_ in own.keys() | read_for.keys()]
         agreed = consensus(votes, wording)
-        stances = {vote.stance for vote in votes if vote.stance and vote.wording == agreed.wording}
-        yield Accepted(topic_id, document_id, index, agreed, agreed.wording != wording, stances)
+        given = {
+            id_: vote.stance for id_, vote in own.items() if vote.stance and vote.wording == agreed.wording
+        }
+        yield Accepted(
+            topic_id, document_id, index, agreed, agreed.wording != wording, set(given.values()), set(given)
+        )

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from evidesk.storage.tables import HistoryEntry, Member, Membership, Topic, User
 from evidesk.storage.tables.record import Edition, Review, Verdict, Wording
 from evidesk_gateway.core.history import CHANGES_THE_CHECK
+from evidesk_gateway.core.wordings import EARLIER_WORDS
 from evidesk_gateway.record.reviews.schemas import Standing, VerdictView
 
 
@@ -16,7 +17,7 @@ def standings(session: Session, members: Sequence[Member]) -> dict[int, Standing
     """Gives the standing of each of one checker's topics, in four queries."""
     found = {member.topic_id: Standing() for member in members}
     verdicts = (
-        select(Verdict, Topic.wording, Wording.claim)
+        select(Verdict, Topic.wording, EARLIER_WORDS)
         .join_from(Verdict, Topic)
         .outerjoin(Wording, and_(Wording.topic_id == Verdict.topic_id, Wording.number == Verdict.wording))
     )

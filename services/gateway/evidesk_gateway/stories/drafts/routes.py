@@ -8,19 +8,20 @@ from evidesk.sources import Citation, NewSource
 from evidesk.storage.tables.stories import Draft
 from evidesk.stories.citing import cited_sources
 from evidesk.stories.findings import current_draft
-from evidesk_gateway.core.access import story_access
+from evidesk_gateway.core.access import story_access, story_or_writer_access
 from evidesk_gateway.core.callers import SignedIn
 from evidesk_gateway.core.context import Gateway
 from evidesk_gateway.core.downloads import content_disposition
 from evidesk_gateway.core.idempotency import Idempotent
-from evidesk_gateway.core.roles import on_story
+from evidesk_gateway.core.roles import on_story_or_writer
 from evidesk_gateway.core.schemas import Id
 from evidesk_gateway.sources.documents.uploads import read_files, read_sources, request_digest
-from evidesk_gateway.stories.drafts import cited, service
+from evidesk_gateway.stories.drafts import service
+from evidesk_gateway.stories.drafts.cited import router as cited_router
 from evidesk_gateway.stories.drafts.schemas import DraftSummary, DraftView
 
 router = APIRouter(prefix="/stories/{story_id}/draft", tags=["stories"])
-router.include_router(cited.router)
+router.include_router(cited_router)
 
 _TEXT = {"type": "object", "required": ["text"], "properties": {"text": {"type": "string"}}}
 _FORM = {
@@ -34,7 +35,9 @@ _BODY = {
 }
 
 
-async def _new_draft(request: Request, user: SignedIn, _: Annotated[None, on_story("editor")]) -> NewSource:
+async def _new_draft(
+    request: Request, user: SignedIn, _: Annotated[None, on_story_or_writer("editor")]
+) -> NewSource:
     if request.headers.get("content-type", "").lower().startswith("multipart/"):
         first, *others = await read_files(request)
         if others:
@@ -60,7 +63,7 @@ def add_draft(
     service.require_short(new)
     asked = request_digest([new])
     with gateway.database.write() as session:
-        story_access(session, user, story_id, "editor", lock=True)
+        story_or_writer_access(session, user, story_id, "editor", lock=True)
         return idempotency.once(
             session, asked, DraftSummary, lambda: DraftSummary.of(service.add_draft(session, story_id, new))
         )
@@ -70,9 +73,10 @@ def add_draft(
 def get_draft(story_id: Id, gateway: Gateway, user: SignedIn) -> DraftView:
     """The newest version that has been read. The story's `draft` tells of one that is unread or failed."""
     with gateway.database.read() as session:
-        story_access(session, user, story_id)
+        role, _ = story_or_writer_access(session, user, story_id)
         draft = _read_draft(session, story_id)
-        return service.draft_view(draft, cited_sources(session, story_id, draft.sentences))
+        cited = None if role == "writer" else cited_sources(session, story_id, draft.sentences)
+        return service.draft_view(draft, cited)
 
 
 @router.get(

@@ -43,6 +43,12 @@ class Links(Body):
     urls: list[Url] = Field(min_length=1, max_length=MAX_ITEMS)
 
 
+class Edit(View):
+    start: int = Field(description="The new words, in code points of the sentence's text. There may be none.")
+    end: int
+    was: str
+
+
 class DraftSentenceView(View):
     index: int
     text: str
@@ -53,6 +59,10 @@ class DraftSentenceView(View):
     cues: list[Cue] = Field(description="Why it is offered as a claim. Empty if it isn't.")
     label: str | None = Field(default=None, description="A list item's number or bullet.")
     annotations: list[AnnotationView]
+    was: str | None = Field(
+        default=None, description="What the version before said, if this one changed it. Empty if it is new."
+    )
+    edits: list[Edit] = Field(description="The words that differ from `was`.")
 
 
 class DraftView(DraftSummary):
@@ -72,4 +82,8 @@ class StatementView(View):
     sentence: int | None = Field(description="Its index in the story's draft.")
     text: str | None = Field(description="What the draft says now.")
     wording: str = Field(description="What the draft said when the claim was tied to it.")
-    change: Literal["changed", "removed"] | None = Field(description="What a revised draft did to it.")
+    change: Literal["changed", "removed", "context"] | None = Field(
+        description="What a revised draft did to it. `context`: a sentence that it leans on has changed."
+    )
+    leaned_on: str | None = Field(description="What that sentence said.")
+    stood_under: str | None = Field(description="Its heading when it was tied, if it is under another now.")

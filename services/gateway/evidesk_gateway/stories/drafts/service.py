@@ -17,9 +17,11 @@ from evidesk.storage.tables import Job, Topic, User
 from evidesk.storage.tables.stories import DRAFT_TOO_LONG, MAX_DRAFT_CHARACTERS, Draft, Statement
 from evidesk.stories.citing import Cited
 from evidesk.stories.findings import current_draft
+from evidesk.stories.writers import tell_writers
+from evidesk.text.alignment import changed_words
 from evidesk.text.wording import plain
 from evidesk_gateway.core.history import record
-from evidesk_gateway.stories.drafts.schemas import DraftSentenceView, DraftView, InDraft, StatementView
+from evidesk_gateway.stories.drafts.schemas import DraftSentenceView, DraftView, Edit, InDraft, StatementView
 
 # Enough for more than the most characters in any encoding.
 _COUNTED_BYTES = 4 * MAX_DRAFT_CHARACTERS + 8
@@ -46,6 +48,7 @@ def add_draft(session: Session, story_id: int, new: NewSource) -> Draft:
     last = session.scalar(select(Draft).filter_by(story_id=story_id).order_by(Draft.id.desc()).limit(1))
     sha256 = hashlib.sha256(new.content or b"").hexdigest()
     announce(session, "draft", story_id=story_id)
+    tell_writers(session, story_id)
     # One that release 0.2.0 read has no type, no file and no annotations, and is read again.
     if last and last.sha256 == sha256 and (last.media_type or last.status != "ready"):
         return last
@@ -74,9 +77,13 @@ def draft_view(draft: Draft, cited: Sequence[Sequence[Cited]] | None = None) -> 
         own = sentence.get("annotations", [])
         ties = cited[index] if cited else [Cited(None, None, None)] * len(own)
         annotations = [{**each, **tie._asdict()} for each, tie in zip(own, ties, strict=True)]
-        sentences.append(
-            DraftSentenceView.model_validate({**sentence, "index": index, "annotations": annotations})
-        )
+        was = sentence.get("was", "")
+        edits = [
+            Edit(start=start, end=end, was=was[slice(*then)])
+            for then, (start, end) in (changed_words(was, sentence["text"]) if was else ())
+        ]
+        more = {"index": index, "annotations": annotations, "edits": edits}
+        sentences.append(DraftSentenceView.model_validate({**sentence, **more}))
     return DraftView.of(draft, sentences=sentences)
 
 
@@ -95,9 +102,11 @@ def tie(session: Session, topic: Topic, user: User, place: InDraft) -> None:
     """Says that this sentence, as it is worded now, makes the topic's claim. Call with the story locked."""
     statement = session.get(Statement, topic.id) or Statement(topic_id=topic.id)
     before, wording = statement.wording, sentence_at(session, topic.story_id, place)
+    was_flagged = statement.leaned_on is not None or statement.stood_under is not None
     statement.sentence, statement.wording = place.sentence, wording
+    statement.leaned_on = statement.stood_under = None
     session.add(statement)
-    if before == wording:
+    if before == wording and not was_flagged:
         announce(session, "statement", topic_id=topic.id)
     else:
         record(
@@ -146,6 +155,6 @@ def _statement_view(statement: Statement, draft: Draft | None) -> StatementView:
     if draft is None or statement.sentence is None:
         return StatementView.of(statement, text=None, change="removed")
     text = draft.sentences[statement.sentence]["text"]
-    return StatementView.of(
-        statement, text=text, change=None if plain(text) == plain(statement.wording) else "changed"
-    )
+    if plain(text) != plain(statement.wording):
+        return StatementView.of(statement, text=text, change="changed")
+    return StatementView.of(statement, text=text, change=None if statement.leaned_on is None else "context")

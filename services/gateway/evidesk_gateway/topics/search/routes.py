@@ -9,7 +9,7 @@ from evidesk_gateway.core.context import Gateway
 from evidesk_gateway.core.schemas import Id, Storable
 from evidesk_gateway.reading.suggestions.schemas import Found
 from evidesk_gateway.topics.search import service
-from evidesk_gateway.topics.search.claims import similar_claims, visible_claims
+from evidesk_gateway.topics.search.claims import similar_claims, visible_claims, with_states
 from evidesk_gateway.topics.search.query import is_in, parse_query
 from evidesk_gateway.topics.search.schemas import (
     By,
@@ -19,6 +19,7 @@ from evidesk_gateway.topics.search.schemas import (
     SimilarClaims,
     TopicResults,
 )
+from evidesk_gateway.topics.search.stories import search_stories
 
 router = APIRouter(tags=["search"])
 
@@ -44,7 +45,7 @@ def search(
 def search_everything(
     q: Words, gateway: Gateway, user: SignedIn, by: By = "words", limit: Limit = 50
 ) -> Results:
-    """Searches the claims, quotes and sources that the caller may see. By words, the newest come first."""
+    """Searches what the caller may see. By words, the newest come first. Stories are found by words."""
     findings = service.search_all(gateway, user, q, by, limit)
     with gateway.database.read() as session:
         earlier = visible_claims(session, user)
@@ -55,14 +56,19 @@ def search_everything(
     else:
         similar, notice = similar_claims(gateway.predictor, q, earlier, service.RELATED)
         scored = [(EarlierClaim.of(each), each.score) for each in similar]
+    with gateway.database.read() as session:
+        stated = with_states(session, user, [each for each, _ in scored[:limit]])
+        stories = search_stories(session, user, parse_query(q), limit)
     claims = [
         Result(
             kind="claim", text=each.claim, score=score, topic_id=each.topic_id, claim=each.claim, earlier=each
         )
-        for each, score in scored[:limit]
+        for each, (_, score) in zip(stated, scored, strict=False)
     ]
     return Results(
-        items=claims + findings.quotes + findings.sentences, not_indexed=findings.not_indexed, notice=notice
+        items=claims + stories + findings.quotes + findings.sentences,
+        not_indexed=findings.not_indexed,
+        notice=notice,
     )
 
 
@@ -77,4 +83,5 @@ def list_similar_claims(
     with gateway.database.read() as session:
         earlier = visible_claims(session, user)
     similar, notice = similar_claims(gateway.predictor, claim, earlier)
-    return SimilarClaims(items=similar[:limit], notice=notice)
+    with gateway.database.read() as session:
+        return SimilarClaims(items=with_states(session, user, similar[:limit]), notice=notice)

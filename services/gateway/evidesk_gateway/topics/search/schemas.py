@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Literal
 
 from pydantic import Field
@@ -5,6 +6,7 @@ from pydantic import Field
 from evidesk.storage.tables import Stance
 from evidesk_gateway.core.schemas import Page, View
 from evidesk_gateway.reading.suggestions.schemas import Found
+from evidesk_gateway.record.evidence.accepted import Decided
 
 By = Literal["words", "meaning"]
 
@@ -31,6 +33,12 @@ class EarlierClaim(View):
     rating: str | None
     outdated: bool = Field(description="The rating was given for an earlier wording of the claim.")
     edition: int | None = Field(description="The number of the approved edition that the rating is from.")
+    story_id: int | None = None
+    story: str | None = Field(
+        default=None, description="The title of its story, if the caller is on its team."
+    )
+    state: Decided | None = Field(default=None, description="What its team's labels make of it, if anything.")
+    at: datetime = Field(description="When it was last worked on, or when its edition was approved.")
 
 
 class SimilarClaim(EarlierClaim):
@@ -43,8 +51,9 @@ class SimilarClaims(Page[SimilarClaim]):
 
 
 class Result(View):
-    kind: Literal["claim", "quote", "source"] = Field(
-        description="A `quote` is a sentence accepted for its `claim`; `source` is any other sentence."
+    kind: Literal["claim", "story", "draft", "quote", "source"] = Field(
+        description="A `quote` is a sentence accepted for its `claim`; `source` is any other sentence. "
+        "A `story` is found by its title, and a `draft` by its sentence at `index`."
     )
     text: str
     score: float | None = Field(description="A cosine, in a search by meaning.")
@@ -72,7 +81,7 @@ class Result(View):
 
 
 class Results(Page[Result]):
-    """Claims, then quotes, then other sentences, each up to the limit."""
+    """Claims, stories, drafts' sentences, quotes, then other sentences, each up to the limit."""
 
     not_indexed: list[Unsearched] = Field(description=_NOT_INDEXED)
     notice: str | None = Field(description="Why some claims were compared by their words alone.")

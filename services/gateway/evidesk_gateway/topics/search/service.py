@@ -13,6 +13,7 @@ from evidesk.storage.full_text import Wanted
 from evidesk.storage.tables import Document, Label, Membership, Sentence, Source, Story, Topic, User
 from evidesk.storage.tables.record import Withdrawal, Wording
 from evidesk_gateway.core.context import Context
+from evidesk_gateway.core.wordings import EARLIER_WORDS
 from evidesk_gateway.record.evidence.accepted import accepted_sentences
 from evidesk_gateway.sources.documents.service import shown_title
 from evidesk_gateway.topics.search.query import is_in, parse_query
@@ -112,10 +113,12 @@ def _quotes(
     uses = select(Document.id, Document.source_id, Topic.claim).join(Topic)
     rows = session.execute(uses.where(Document.id.in_({each.document_id for each in accepted})))
     documents = {id_: (source_id, claim) for id_, source_id, claim in rows}
-    earlier = select(Wording).where(
-        Wording.topic_id.in_({each.topic_id for each in accepted if each.outdated})
+    earlier = (
+        select(Wording.topic_id, Wording.number, EARLIER_WORDS)
+        .join(Topic)
+        .where(Wording.topic_id.in_({each.topic_id for each in accepted if each.outdated}))
     )
-    wordings = {(each.topic_id, each.number): each.claim for each in session.scalars(earlier)}
+    wordings = {(topic_id, number): words for topic_id, number, words in session.execute(earlier)}
     quotes = defaultdict(list)
     for each in accepted:
         source_id, claim = documents[each.document_id]

@@ -1,0 +1,93 @@
+"""Confirming that a revision has fixed a sentence, which brings its claims up to date with it."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from evidesk.storage.tables import Document, Label, Query, Topic, User
+from evidesk.storage.tables.queries import UNSETTLED
+from evidesk.storage.tables.stories import Statement
+from evidesk.stories.copies import copies_of_draft
+from evidesk.stories.findings import current_draft
+from evidesk.text.alignment import whole_words, words_in
+from evidesk.text.wording import plain
+from evidesk_gateway.core.access import membership
+from evidesk_gateway.core.schemas import MAX_CLAIM_CHARACTERS
+from evidesk_gateway.core.wordings import same_wording
+from evidesk_gateway.reading.labels.service import Decision, write_label
+from evidesk_gateway.record.evidence.accepted import accepted_sentences
+from evidesk_gateway.stories.claims import outdate_work
+from evidesk_gateway.stories.drafts.schemas import InDraft
+from evidesk_gateway.stories.drafts.service import tie
+from evidesk_gateway.stories.queries.service import made_as_proposed, queries_of, set_state, text_now
+from evidesk_gateway.topics.service import change_topic
+
+
+def mark_fixed(session: Session, query: Query, user: User) -> None:
+    """Evidence carries over only to the very words that were proposed, and once no query on them is left.
+
+    Call with the story locked.
+    """
+    draft = current_draft(session, query.story_id)
+    together = [
+        each
+        for each in queries_of(session, query.story_id)
+        if each.sentence == query.sentence and (query.sentence is not None or each is query)
+    ]
+    made = made_as_proposed(together, draft)
+    changes = [each for each in together if each.id in made and each.state != "dropped"]
+    for each in changes if query in changes else [query]:
+        set_state(session, each, user, "fixed")
+    now = text_now(query, draft)
+    if query not in changes or any(each.state in UNSETTLED for each in together):
+        return
+    if draft and now and query.sentence is not None:
+        place = InDraft(draft_id=draft.id, sentence=query.sentence)
+        tied = select(Topic, Statement.wording).join(Statement).order_by(Topic.id)
+        tied = tied.where(Topic.story_id == query.story_id, Statement.sentence == query.sentence)
+        for topic, wording in session.execute(tied).all():
+            claim = (
+                now if same_wording(plain(topic.claim), plain(wording)) else _changed(topic.claim, changes)
+            )
+            if plain(wording) == plain(query.wording) and len(claim) <= MAX_CLAIM_CHARACTERS:
+                _bring_up_to_date(session, user, topic, claim, place)
+
+
+def _changed(claim: str, changes: Sequence[Query]) -> str:
+    """A claim in a checker's own words gets each change whose words it has just once."""
+    for query in changes:
+        start, end = whole_words(query.wording, query.start, query.end)
+        was = query.wording[start:end]
+        new = query.wording[start : query.start] + (query.replacement or "") + query.wording[query.end : end]
+        places = [at for at, _ in words_in(claim) if was and claim.startswith(was, at)]
+        places = [at for at in places if whole_words(claim, at, at + len(was)) == (at, at + len(was))]
+        if len(places) == 1:
+            claim = claim[: places[0]] + new + claim[places[0] + len(was) :]
+    return " ".join(claim.split()) or changes[0].wording
+
+
+def _bring_up_to_date(session: Session, user: User, topic: Topic, claim: str, place: InDraft) -> None:
+    """What contradicted the old words is what the new ones were taken from, and so supports them."""
+    copies = copies_of_draft(session, topic.story_id).excluded
+    counted = (
+        (Document.topic_id == topic.id) & Document.withdrawn.is_(None) & Document.source_id.not_in(copies)
+    )
+    accepted = [each for each in accepted_sentences(session, counted) if not each.outdated]
+    against = [each for each in accepted if "contradicts" in each.stances]
+    if against and claim == topic.claim:
+        # The change didn't reach what is wrong with this claim, so a person has to look at it.
+        return
+    member = membership(session, user, topic.id, "editor")
+    change_topic(session, member, claim, topic.model)
+    outdate_work(session, member, place)
+    tie(session, topic, user, place)
+    session.flush()
+    member = membership(session, user, topic.id, "editor", lock=True)
+    for each in against or accepted:
+        if not each.agreed.disputed:
+            own = session.get(Label, (member.id, each.document_id, each.sentence))
+            kept = (own.note, own.quote_start, own.quote_end) if own else (None, None, None)
+            write_label(
+                session, member, each.document_id, each.sentence, Decision(True, "supports", *kept), None
+            )

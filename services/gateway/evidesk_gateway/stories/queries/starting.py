@@ -1,0 +1,57 @@
+"""Filling in a new query from a sentence's finding."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from evidesk.storage.tables import Source
+from evidesk.text.rows import with_headers
+from evidesk_gateway.sources.documents.service import shown_title
+from evidesk_gateway.stories.findings.schemas import FindingPassage, FindingView
+from evidesk_gateway.stories.queries.schemas import ProposedChange, QueryStart, SourcePassage
+
+_NOT_FOUND = "I can't find this in the sources. Where is it from?"
+# For these, the source's words can stand in the place of the draft's.
+_REPLACEABLE = ("quote", "name", "figure", "date")
+_LONGEST_QUOTE = 600
+
+
+def start_from(session: Session, story_id: int, found: FindingView) -> QueryStart:
+    """Gives nothing of a confidential source, since what is filled in is easily sent unread."""
+    if found.finding == "not_found" and not found.reasons:
+        return QueryStart(text=_NOT_FOUND)
+    if found.finding in (None, "agrees", "nothing_to_check"):
+        return QueryStart()
+    lines = [reason.text.rstrip(".") + "." for reason in found.reasons]
+    secret = session.scalars(select(Source).filter_by(story_id=story_id, confidential=True)).all()
+    used = {each.source_id for each in found.passages}
+    if any(source.id in used or shown_title(source) in " ".join(lines) for source in secret):
+        return QueryStart(withheld=True)
+    ranked = sorted(found.passages, key=lambda each: (not each.marks, not each.deciding))
+    if not ranked or found.finding == "not_found":
+        return QueryStart(text=" ".join([*lines, _NOT_FOUND]))
+    passage = ranked[0]
+    return QueryStart(
+        text="\n".join(filter(None, [" ".join(lines), _quoted(passage)])),
+        change=_change(found),
+        passage=SourcePassage(source_id=passage.source_id, index=passage.index),
+    )
+
+
+def _quoted(passage: FindingPassage) -> str:
+    words = " ".join(with_headers(passage.text, passage.columns).split())
+    words = words if len(words) <= _LONGEST_QUOTE else f"{words[:_LONGEST_QUOTE].rpartition(' ')[0]} …"
+    page = f", page {passage.page}" if passage.page else ""
+    return f"{passage.title}{page}: “{words}” {passage.warning or ''}".strip()
+
+
+def _change(found: FindingView) -> ProposedChange | None:
+    """Only where one stretch of the draft differs from one stretch of a source."""
+    marked = [
+        " ".join(each.text[mark.start : mark.end].split()) for each in found.passages for mark in each.marks
+    ]
+    if len(found.reasons) != 1 or len(marked) != 1 or found.reasons[0].kind not in _REPLACEABLE:
+        return None
+    reason = found.reasons[0]
+    if marked[0] == found.text[reason.start : reason.end] or len(marked[0]) > _LONGEST_QUOTE:
+        return None
+    return ProposedChange(start=reason.start, end=reason.end, text=marked[0])

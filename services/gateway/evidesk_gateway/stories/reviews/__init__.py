@@ -1,0 +1,1 @@
+"""Approving a whole story, and its editions."""

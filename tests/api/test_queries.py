@@ -1,0 +1,248 @@
+import io
+import zipfile
+
+import pytest
+
+from evidesk.jobs.queue import Kind
+from tests.support.documents import zipped
+from tests.support.findings import Engine, compare
+from tests.support.stories import Story
+from tests.support.word import comments_in, entry, link, note_mark, paragraph, run, text_of, word_file
+
+WRONG, RIGHT = "The editor, Jon Sopell, spoke for 12 minutes.", "The editor, Jon Sopel, spoke for 12 minutes."
+NEXT = "Nobody listened."
+SOURCE = ["Our editor Jon Sopel spoke for 21 minutes.", "The hall was full."]
+
+
+def ask(story, was="Sopell", new="Sopel", text="One l.", sentence=0, **more):
+    draft = story.read("/draft")
+    start = draft["sentences"][sentence]["text"].index(was)
+    change = None if new is None else {"start": start, "end": start + len(was), "text": new}
+    return story.post("/queries", draft_id=draft["id"], sentence=sentence, text=text, change=change, **more)
+
+
+def settle(story, query, state="fixed", by=None):
+    return (by or story.checker).ok("PATCH", f"{story.path}/queries/{query['id']}", json={"state": state})
+
+
+def exported(story, format="docx"):
+    answer = story.checker.get(f"{story.path}/report", params={"format": format})
+    assert answer.status_code == 200, answer.text
+    return answer.content
+
+
+@pytest.fixture
+def story(checker):
+    story = Story(checker)
+    story.draft(f"{WRONG} {NEXT}")
+    return story
+
+
+def test_a_writer_sees_a_query_only_once_it_is_sent_and_answers_it(story, checker):
+    writer = story.invite("writer")
+    query = ask(story, passage={"source_id": story.add(SOURCE), "index": 0})
+    path = f"{story.path}/queries"
+    assert writer.read(path)["items"] == []
+    assert writer.read("/stories")["items"][0]["progress"]["open_queries"] == 0
+    assert writer.post(f"{path}/{query['id']}/replies", json={"text": "Guessed."}).status_code == 404
+
+    story.post("/queries/send", ids=[query["id"]])
+    [seen] = writer.read(path)["items"]
+    assert (seen["text"], seen["change"]["text"], seen["passage"]) == ("One l.", "Sopel", None)
+    assert writer.read("/stories")["items"][0]["progress"]["open_queries"] == 1
+    assert checker.patch(f"{path}/{query['id']}", json={"text": "Other."}).status_code == 409
+
+    assert writer.ok("POST", f"{path}/{query['id']}/replies", json={"text": "Sure?"})["state"] == "answered"
+    assert story.post(f"/queries/{query['id']}/replies", text="Yes.")["state"] == "open"
+    assert writer.patch(f"{path}/{query['id']}", json={"state": "dropped"}).status_code == 403
+    assert settle(story, query, "dropped")["closed_by"] == checker.name
+
+
+@pytest.mark.parametrize(
+    ("fields", "status"),
+    [
+        ({"text": " "}, 422),
+        ({"change": {"start": 4, "end": 400, "text": "x"}}, 422),
+        ({"change": {"start": 0, "end": 3, "text": "The"}}, 422),
+        ({"change": {"start": 0, "end": 3, "text": "a\nb"}}, 422),
+        ({"passage": {"source_id": 999, "index": 0}}, 404),
+        ({"sentence": 2}, 404),
+        ({"draft_id": 999}, 409),
+    ],
+)
+def test_a_bad_query_is_refused(story, checker, fields, status):
+    body = {"draft_id": story.read("/draft")["id"], "sentence": 0, "text": "Why?"} | fields
+
+    assert checker.post(f"{story.path}/queries", json=body).status_code == status
+    assert story.read("/queries")["items"] == []
+
+
+def test_a_writer_cannot_tell_what_the_pile_holds(system, story, checker):
+    writer = story.invite("writer")
+    checker.ok("POST", f"{story.path}/documents", files={"file": ("from-the-clerk.txt", b"A memo.")})
+    system.work(Kind.EXTRACT)
+
+    answers = [
+        writer.ok("POST", f"{story.path}/documents", files={"file": ("mine.txt", content)})["items"][0]
+        | {"id": 0}
+        for content in (b"A memo.", b"Another memo.")
+    ]
+    draft = story.draft_file(f"{WRONG}[1]\n\n[1] from-the-clerk.txt".encode(), "draft.txt", by=writer)
+
+    assert answers[0] == answers[1]
+    assert [each["title"] for each in writer.read(f"{story.path}/supplied")["items"]] == ["mine.txt"] * 2
+    assert [each["title"] for each in story.read("/documents")["items"]] == ["from-the-clerk.txt", "mine.txt"]
+    assert draft["sentences"][0]["annotations"][0]["source_id"]
+    assert writer.read(f"{story.path}/draft")["sentences"][0]["annotations"][0]["source_id"] is None
+
+
+def test_an_editor_who_becomes_the_writer_loses_the_claims_and_can_have_them_back(story, checker):
+    topic, other = story.claim(WRONG), story.invite()
+    path = f"{story.path}/members/{other.id}"
+
+    checker.ok("PATCH", path, json={"role": "writer"})
+    assert (other.get(f"/topics/{topic}").status_code, other.read(story.path)["topic_ids"]) == (404, [])
+    assert [each["role"] for each in story.read("/members")["items"]] == ["owner", "writer"]
+    checker.ok("PATCH", path, json={"role": "viewer"})
+    assert other.read(story.path)["topic_ids"] == [topic]
+    checker.ok("PATCH", path, json={"role": "writer"})
+    assert checker.patch(f"{story.path}/members/{checker.id}", json={"role": "writer"}).status_code == 409
+
+    checker.ok("DELETE", story.path)
+    assert (other.get(f"{story.path}/draft").status_code, other.read("/stories")["items"]) == (404, [])
+
+
+@pytest.mark.parametrize("confidential", [False, True])
+def test_a_finding_fills_in_a_query_but_not_from_a_confidential_source(
+    story, checker, monkeypatch, confidential
+):
+    Engine(monkeypatch)
+    source = story.add(SOURCE, title="The clerk's log")
+    secrecy = {"confidential": confidential, "public_description": "A log"}
+    checker.ok("PATCH", f"/documents/{story.documents(story.claim(NEXT))[source]}", json=secrecy)
+    compare(story)
+
+    start = story.read("/queries/start", sentence=0)
+    ask(story, "12", "21", "Longer.", passage={"source_id": source, "index": 0})
+
+    if confidential:
+        assert start == {"text": "", "change": None, "passage": None, "withheld": True}
+    else:
+        assert start["text"] == f"The source has 21.\nThe clerk's log: “{SOURCE[0]}”"
+        assert start["change"] == {"start": WRONG.index("12"), "end": WRONG.index("12") + 2, "text": "21"}
+    changes = exported(story, "changes").decode()
+    assert ("clerk" in changes, "A log" in changes) == (not confidential, confidential)
+    assert "<b>12</b>" in changes
+    assert "<b>21</b>" in changes
+    assert comments_in(exported(story)) == ["Query 1: Longer."]
+
+
+def test_the_writers_file_goes_out_and_comes_back_with_replies(story):
+    body = paragraph(
+        "The editor, ", link(run("Jon So")), run("pell", "<w:b/>"), WRONG[22:], note_mark(1), f" {NEXT}"
+    )
+    original = word_file(body, footnotes=entry("footnote", 1, "The log."))
+    story.draft_file(original)
+    ask(story)
+    ask(story, NEXT, None, "Who says?", sentence=1)
+    settle(story, ask(story, "12", "21"), "dropped")
+
+    sent = exported(story)
+
+    assert comments_in(sent) == ["Query 1: One l.", "Query 2: Who says?"]
+    assert (text_of(sent), text_of(sent, reject=story.checker.name)) == (f"{RIGHT} {NEXT}", f"{WRONG} {NEXT}")
+    with zipfile.ZipFile(io.BytesIO(sent)) as archive, zipfile.ZipFile(io.BytesIO(original)) as first:
+        assert archive.read("word/footnotes.xml") == first.read("word/footnotes.xml")
+        members = {name: archive.read(name).decode() for name in archive.namelist()}
+    # A reply as Word writes it: with no place in the text, and tied to its comment by paragraph ids.
+    ids = 'xmlns:x="x" x:paraId="{}"'.format
+    head, _, tail = members["word/comments.xml"].rpartition("<w:p>")
+    reply = f'<w:comment w:id="90" w:author="Wes"><w:p {ids("B")}>{run("I was there.")}</w:p></w:comment>'
+    members["word/comments.xml"] = f"{head}<w:p {ids('A')}>{tail}".replace(
+        "</w:comments>", f"{reply}</w:comments>"
+    )
+    members["word/commentsExtended.xml"] = f'<all><one {ids("B")} x:paraIdParent="A"/></all>'
+
+    for version in range(2):
+        draft = story.draft_file(zipped(members | {f"customXml/{version}.xml": "<a/>"}))
+
+    first, second, _ = story.read("/queries")["items"]
+    assert (first["as_proposed"], first["state"], second["state"]) == (True, "open", "answered")
+    assert [(each["by"], each["text"]) for each in second["replies"]] == [("Wes", "I was there.")]
+    assert [[note["kind"] for note in each["annotations"]] for each in draft["sentences"]] == [
+        ["link", "note"],
+        [],
+    ]
+    assert "tracked changes" in draft["warning"]
+    assert comments_in(exported(story)) == ["Query 1: One l.", "Query 2: Who says?", "I was there."]
+
+
+def test_a_pasted_draft_gets_a_plain_file_that_reads_the_same(story):
+    before = story.draft(f"Harbour & <port>\n\n{WRONG}[1] {NEXT}\n\n[1] The log, page 2.")
+    ask(story, sentence=1, text="<b>One</b> l.\x07\nReally.")
+
+    sent = exported(story)
+    after = story.draft_file(sent)
+
+    assert comments_in(sent) == ["Query 1: <b>One</b> l.Really."]
+    assert [each["text"] for each in after["sentences"]] == ["Harbour & <port>", RIGHT, NEXT]
+    assert [each["annotations"] for each in after["sentences"]] == [
+        each["annotations"] for each in before["sentences"]
+    ]
+
+
+@pytest.fixture
+def contradicted(story, checker):
+    source, topic = story.add(SOURCE), story.claim(WRONG)
+    checker.label(story.documents(topic)[source], 0, stance="contradicts", note="private")
+    checker.ok("PUT", f"/topics/{topic}/verdict", json={"rating": "False"})
+    return topic
+
+
+def test_one_confirmation_makes_a_corrected_sentence_supported(story, contradicted):
+    query, editor = ask(story), story.invite()
+
+    draft = story.draft(f"{NEXT} {RIGHT}")
+    assert [each["edits"] for each in draft["sentences"]] == [[], [{"start": 16, "end": 21, "was": "Sopell"}]]
+    assert story.checklist()[contradicted]["statement"]["change"] == "changed"
+    assert settle(story, query, by=editor)["state"] == "fixed"
+
+    item = story.checklist()[contradicted]
+    assert (item["claim"], item["state"], item["statement"]["change"]) == (RIGHT, "supported", None)
+    report = exported(story, "md").decode()
+    assert "Query 1: fixed" in report
+    assert "Verdict" not in report
+    assert "Unsourced" not in report
+
+
+@pytest.mark.parametrize("revised", [WRONG, RIGHT.replace("12", "13")])
+def test_evidence_does_not_carry_over_to_other_words(story, contradicted, revised):
+    query = ask(story)
+    story.draft(f"{revised} Bye.")
+
+    assert not settle(story, query)["as_proposed"]
+
+    item = story.checklist()[contradicted]
+    assert (item["claim"], item["state"]) == (WRONG, "contradicted")
+
+
+def test_a_sentence_with_two_errors_is_supported_only_when_both_are_fixed(story, contradicted):
+    name, figure = ask(story), ask(story, "12", "21")
+    story.draft(RIGHT)
+    settle(story, name)
+    assert story.checklist()[contradicted]["state"] == "contradicted"
+    assert "change “12” to “21”" in comments_in(exported(story))[0]
+
+    story.draft(RIGHT.replace("12", "21"))
+    settle(story, figure)
+
+    assert story.checklist()[contradicted]["state"] == "supported"
+
+
+def test_a_query_follows_a_sentence_that_is_wholly_rewritten_as_proposed(story):
+    ask(story, NEXT, "The hall was full.", sentence=1)
+
+    story.draft(f"The hall was full. {WRONG}")
+
+    [query] = story.read("/queries")["items"]
+    assert (query["sentence"], query["as_proposed"]) == (0, True)
