@@ -98,7 +98,7 @@ def test_a_viewer_reads_everything_and_changes_nothing(system, checker, ids):
         if status != (200 if method == "GET" else 403)
     }
     # The topic has no edition, and its source is no PDF.
-    absent = dict.fromkeys(["get_edition", "get_cutting", "get_page", "get_place"], 404)
+    absent = dict.fromkeys(["get_edition", "get_story_edition", "get_cutting", "get_page", "get_place"], 404)
     assert unusual == absent | {"preview_move": 403}
 
 
@@ -122,3 +122,16 @@ def test_a_topic_keeps_an_owner(checker, ids):
     assert checker.delete(path).status_code == 409
     assert checker.patch(path, json={"role": "viewer"}).status_code == 409
     assert checker.read(f"/topics/{ids['topic_id']}")["role"] == "owner"
+
+
+def test_a_writer_is_refused_whatever_does_not_name_writers(system, checker, ids):
+    writer = system.checker()
+    checker.ok("POST", f"/stories/{ids['story_id']}/members", json={"name": writer.name, "role": "writer"})
+    walked = [each for each in operations(system) if each[1].startswith(TEAM_PATHS)]
+
+    allowed = {each[2] for each in walked if call(writer, *each, ids).status_code not in (403, 404)}
+
+    assert allowed == {
+        *("get_story", "get_draft", "add_draft", "list_queries", "reply_to_query"),
+        *("add_story_sources", "list_supplied_sources"),
+    }

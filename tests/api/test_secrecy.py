@@ -43,7 +43,9 @@ def team_with_work(checker, word):
     checker.ok("PUT", f"/topics/{topic}/verdict", json={"rating": "True", "summary": word})
     for action in ("submit", "approve"):
         checker.ok("POST", f"/topics/{topic}/reviews", json={"action": action})
+    draft_id = story.read("/draft")["id"]
     return {
+        "query_id": story.post("/queries", draft_id=draft_id, sentence=0, text=word, send=True)["id"],
         "story_id": story.id,
         "source_id": source,
         "topic_id": topic,
@@ -74,7 +76,8 @@ def ids_in_body(system, method, path):
     content = schema_of(system, method, path).get("requestBody", {}).get("content", {})
     name = content.get("application/json", {}).get("schema", {}).get("$ref", "").rpartition("/")[2]
     required = system.app.openapi()["components"]["schemas"].get(name, {}).get("required", [])
-    return [field for field in required if field.endswith("_id")]
+    # A draft's id only says which version was seen. Any other than the story's is a conflict.
+    return [field for field in required if field.endswith("_id") and field != "draft_id"]
 
 
 @pytest.mark.slow
@@ -132,7 +135,7 @@ def everything_readable(system, checker, ids):
                 yield (name, params.get("by")), readable_text(answer)
 
 
-ROLES = ("owner", "editor", "viewer", "removed", "outsider", "admin")
+ROLES = ("owner", "editor", "viewer", "removed", "outsider", "admin", "writer")
 MARKER = re.compile(r"zz([a-z]+)zz")
 
 
@@ -171,7 +174,17 @@ def plant_markers(system, people):
     )
     sources["upload"] = owner.ok("POST", f"{story.path}/documents", files={"file": file})["items"][0]["id"]
     system.work(Kind.EXTRACT)
-    story.draft(f"{CLAIM}, says {marker('draft')}.")
+    story.post("/members", name=people["writer"].name, role="writer")
+    people["writer"].ok(
+        "POST", f"{story.path}/documents", json={"text": "Mine.", "title": marker("supplied")}
+    )
+    draft = story.draft(f"{CLAIM}, says {marker('draft')}.[1]\n\n[1] {marker('footnote')}")
+    for place in "unsent", "sent":
+        change = {"start": 0, "end": 1, "text": marker(place + "change")}
+        passage = {"source_id": sources["secret"], "index": 1}
+        asked = {"text": marker(place), "change": change, "passage": passage, "send": place == "sent"}
+        query_id = story.post("/queries", draft_id=draft["id"], sentence=0, **asked)["id"]
+        story.post(f"/queries/{query_id}/replies", text=marker(place + "reply"))
     story.claim(f"{CLAIM}, says {marker('otherclaim')}.")
     topic = story.claim(f"{CLAIM}, says {marker('oldwording')}.")
     by_source = story.documents(topic)
@@ -192,6 +205,15 @@ def plant_markers(system, people):
         people[role].ok(
             "POST", f"/topics/{topic}/reviews", json={"action": action, "comment": marker(action)}
         )
+        people[role].ok(
+            "POST",
+            f"{story.path}/reviews",
+            json={
+                "action": action,
+                "comment": marker(action + "story"),
+                "revision": story.read("/reviews")["revision"],
+            },
+        )
     owner.ok("PATCH", f"/topics/{topic}/editions/1", json={"shared": True})
     secrecy = {"confidential": True, "public_description": marker("description")}
     owner.ok("PATCH", f"/documents/{documents['secret']}", json=secrecy)
@@ -203,7 +225,7 @@ def plant_markers(system, people):
         result = Result(finding="differs", risk=1, reasons=(reason,), passages=[], context=())
         own = {"draft_id": story.read("/draft")["id"], "sentence": 0, "basis": "", "key": ""}
         session.add(StoredFinding(**own, result=result.model_dump(mode="json")))
-    ids = {"story_id": story.id, "topic_id": topic, "comment_id": comment_id}
+    ids = {"story_id": story.id, "topic_id": topic, "comment_id": comment_id, "query_id": query_id}
     ids |= {"source_id": sources["open"], "document_id": documents["open"]}
     return ids, planted
 
@@ -227,9 +249,18 @@ def test_each_role_finds_only_its_own_markers(system):
 
         # Equal, and not only a subset, so that a marker that nobody can find fails the test too.
         expected = planted | {f"note{role}"} if role in ROLES[:3] else shared
+        if role == "writer":
+            expected = shared | {"story", "draft", "footnote", "supplied", "sent", "sentchange", "sentreply"}
+            # What they have of the shared edition, they have only as any account does.
+            assert all(
+                found[place]
+                <= {"get_edition", "list_shared_editions", "list_similar_claims", "search_everything"}
+                for place in shared
+            )
+            assert set(re.findall(r'"kind":"(\w+)"', heard[role])) == {"for_writer"}
         assert set(found) == expected, (role, {place: found.get(place) for place in expected ^ set(found)})
-        assert not found[f"note{role}"] & {"export", "get_story_report", "get_edition"}
         assert found["finding"] <= {"get_findings", "get_query_start"}
+        assert not found[f"note{role}"] & {"export", "get_story_report", "get_edition", "get_story_edition"}
         assert not MARKER.search(heard[role])
         assert (f'"topic_id":{ids["topic_id"]},' in heard[role]) == (role in ROLES[:4])
 
@@ -324,3 +355,16 @@ def test_adding_what_they_hold_is_answered_like_adding_anything(system, checker)
     assert add_all(outsider, Story(outsider).path) == first
     assert add_all(outsider, f"/topics/{outsider.topic()}") == first
     assert all(each["duplicate"] for each in add_all(checker, theirs.path))
+
+
+def test_what_goes_to_the_writer_holds_only_the_draft_and_the_queries(system):
+    people = {role: system.checker() for role in ROLES}
+    ids, _ = plant_markers(system, people)
+
+    def markers(format):
+        answer = people["owner"].get(f"/stories/{ids['story_id']}/report", params={"format": format})
+        return set(MARKER.findall(readable_text(answer))) - {"story"}
+
+    queries = {"sent", "sentchange", "unsent", "unsentchange"}
+    assert markers("docx") == queries | {"draft", "footnote"}
+    assert markers("changes") == queries | {"description"}

@@ -107,9 +107,17 @@ def test_a_change_that_cannot_be_tracked_is_told_in_words():
 @pytest.mark.slow
 def test_libreoffice_shows_accepts_and_rejects_them_and_its_replies_come_back(tmp_path):
     body = paragraph(
-        "The ", link(run("board spent £4")), run(".2 mil", "<w:b/>"), deleted(1, "lion or bil"), "lion in 2021.",
-        note_mark(1), " ", commented(2, run("Fares rose")), inserted(3, run(" by 12")), " per cent.",
-    )  # fmt: skip
+        "The ",
+        link(run("board spent £4")),
+        run(".2 mil", "<w:b/>"),
+        deleted(1, "lion or bil"),
+        "lion in 2021.",
+        note_mark(1),
+        " ",
+        commented(2, run("Fares rose")),
+        inserted(3, run(" by 12")),
+        " per cent.",
+    )
     original = word_file(
         body, comments=entry("comment", 2, "Earlier."), footnotes=entry("footnote", 1, "A note.")
     )

@@ -1,4 +1,4 @@
-"""Word files that are whole enough for a word processor to open, and reading them back without the product's code."""
+"""Word files that a word processor can open, and reading them back without the product's code."""
 
 import io
 import json

@@ -9,6 +9,7 @@ from evidesk.client.connection import PREFIX, Connection
 from evidesk.client.errors import ClientError, ProcessingError
 from evidesk.client.reviews import ReviewCalls
 from evidesk.client.stories import StoryCalls
+from evidesk.client.writers import WriterCalls
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -17,7 +18,7 @@ class _Revision(records.Record):
     revision: int
 
 
-class Client(ReviewCalls, StoryCalls):
+class Client(ReviewCalls, StoryCalls, WriterCalls):
     """One account's calls to one gateway. Threads may share it.
 
     `url` and `token` default to EVIDESK_URL and EVIDESK_TOKEN. `timeout` is for one request. While the

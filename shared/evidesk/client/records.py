@@ -47,6 +47,20 @@ class AddedDocument(Record):
     `documents`."""
 
 
+class Annotation(Record):
+    kind: str
+    """One of `note`, `comment`, `link`."""
+    text: str
+    url: str | None
+    by: str | None
+    """A comment's author, as the file names them."""
+    source_id: int | None
+    """The source in the pile that it names. Always null for a writer."""
+    page: int | None
+    seconds: int | None
+    """The time in a recording that it gives."""
+
+
 class Difference(Record):
     start: int
     end: int
@@ -121,7 +135,12 @@ class Statement(Record):
     wording: str
     """What the draft said when the claim was tied to it."""
     change: str | None
-    """What a revised draft did to it. One of `changed`, `removed`."""
+    """What a revised draft did to it. `context`: a sentence that it leans on has changed. One of
+    `changed`, `removed`, `context`."""
+    leaned_on: str | None
+    """What that sentence said."""
+    stood_under: str | None
+    """Its heading when it was tied, if it is under another now."""
 
 
 class Download(Record):
@@ -134,8 +153,8 @@ class ChecklistItem(Record):
     topic_id: int
     claim: str
     state: str
-    """Only checkers' labels make it `supported`, `contradicted` or `disputed`. One of `searching`,
-    `no_match`, `unread`, `supported`, `contradicted`, `disputed`."""
+    """Only checkers' labels make it `supported`, `contradicted`, `partly` or `disputed`. One of
+    `searching`, `no_match`, `unread`, `supported`, `contradicted`, `partly`, `disputed`."""
     verdict: Verdict | None
     """Unless it is outdated, show it in place of `state`."""
     best: list[BestPassage]
@@ -252,18 +271,11 @@ class Document(Record):
     sentences: list[Sentence]
 
 
-class AnnotationView(Record):
-    kind: str
-    """One of `note`, `comment`, `link`."""
-    text: str
-    url: str | None
-    by: str | None
-    """A comment's author, as the file names them."""
-    source_id: int | None
-    """The source in the pile that it names. Always null for a writer."""
-    page: int | None
-    seconds: int | None
-    """The time in a recording that it gives."""
+class Edit(Record):
+    start: int
+    """The new words, in code points of the sentence's text. There may be none."""
+    end: int
+    was: str
 
 
 class DraftSentence(Record):
@@ -280,7 +292,11 @@ class DraftSentence(Record):
     """Why it is offered as a claim. Empty if it isn't."""
     label: str | None = None
     """A list item's number or bullet."""
-    annotations: list[AnnotationView]
+    annotations: list[Annotation]
+    was: str | None = None
+    """What the version before said, if this one changed it. Empty if it is new."""
+    edits: list[Edit]
+    """The words that differ from `was`."""
 
 
 class DraftSummary(Record):
@@ -473,6 +489,13 @@ class Label(Record):
     """The topic's `wording` that it was made for."""
 
 
+class MissingSource(Record):
+    text: str
+    url: str | None
+    sentences: list[int]
+    """The sentences that cite it."""
+
+
 class ModelState(Record):
     model: str
     version: int
@@ -528,6 +551,54 @@ class StorySource(Record):
     """It has most of the sentences of a version of the draft."""
     undecided: bool
     """It counts for no claim until someone says whether it `is_draft`."""
+
+
+class ProposedChange(Record):
+    start: int
+    end: int
+    text: str
+
+
+class SourcePassage(Record):
+    source_id: int
+    index: int
+
+
+class Reply(Record):
+    by: str
+    at: datetime
+    text: str
+    from_file: bool
+    """It came in a revision, and `by` is only the name that the file gives."""
+
+
+class Query(Record):
+    id: int
+    number: int
+    """Its number in the story, and in the Word file."""
+    state: str
+    """One of `open`, `answered`, `fixed`, `dropped`."""
+    sentence: int | None
+    """Its index in the story's draft. Null if that has nothing like it."""
+    wording: str
+    """The sentence as it was queried, which `start` and `end` count in."""
+    start: int
+    end: int
+    now: str | None
+    """What the draft says now."""
+    text: str
+    change: ProposedChange | None
+    as_proposed: bool
+    """The draft now reads as proposed, so it only needs confirming."""
+    passage: SourcePassage | None
+    """Always null for a writer."""
+    by: str
+    created_at: datetime
+    sent_at: datetime | None
+    """Null while no writer can see it."""
+    closed_by: str | None
+    closed_at: datetime | None
+    replies: list[Reply]
 
 
 class QueuedDocument(Record):
@@ -630,6 +701,51 @@ class Status(Record):
     """Admins only."""
 
 
+class StoryOutcome(Record):
+    status: str = "draft"
+    """One of `draft`, `review`, `approved`."""
+    edition: int | None = None
+    """The number of the latest edition."""
+    open: list[str] = []
+    """After an approval: what was still open."""
+
+
+class ReviewStep(Record):
+    action: str
+    by: str
+    at: datetime
+    comment: str | None
+
+
+class StoryReview(Record):
+    status: str = "draft"
+    """One of `draft`, `review`, `approved`."""
+    edition: int | None = None
+    """The number of the latest edition."""
+    revision: int
+    """Stands for the story as it is now. Give it with an approval."""
+    changed_since_edition: bool
+    open: list[str]
+    """What an approval would leave open."""
+    can_approve: bool
+    """It is in review, and the caller may approve it."""
+    steps: list[ReviewStep]
+
+
+class StoryProgress(Record):
+    decided: int
+    """How many claims have a stance or a verdict, as they are worded."""
+    open_queries: int
+    answered_queries: int
+
+
+class Assignment(Record):
+    checker: str | None = None
+    reviewer: str | None = None
+    due: str | None = None
+    """As 2019-03-31."""
+
+
 class Story(Record):
     id: int
     title: str
@@ -641,6 +757,11 @@ class Story(Record):
     sources: int
     draft: DraftSummary | None
     """The newest version, whether or not it could be read."""
+    progress: StoryProgress | None = None
+    assignment: Assignment | None = None
+    last_review: str | None = None
+    """The last step in its review. It may have been worked on since. One of `submit`, `approve`,
+    `return`, `drop`."""
 
 
 class Suggestion(Record):
@@ -792,6 +913,7 @@ class Topic(Record):
     suggestion_level: int
     conclusion: str
     progress: Progress
+    assignment: Assignment | None = None
 
 
 class ModelVersion(Record):

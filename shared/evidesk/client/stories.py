@@ -34,7 +34,7 @@ class StoryCalls(Calls):
         self.request("DELETE", f"/stories/{story_id:d}")
 
     def add_story_member(
-        self, story_id: int, name: str, *, role: Literal["owner", "editor", "viewer"] = "editor"
+        self, story_id: int, name: str, *, role: Literal["owner", "editor", "viewer", "writer"] = "editor"
     ) -> None:
         self.request("POST", f"/stories/{story_id:d}/members", body={"name": name, "role": role})
 
@@ -181,7 +181,10 @@ class StoryCalls(Calls):
             f"The sources of story {story_id} have not been searched", timeout, waiting[0].notice
         )
 
-    def story_report(self, story_id: int, *, format: Literal["html", "md"] = "html") -> bytes:
+    def story_report(
+        self, story_id: int, *, format: Literal["html", "md", "docx", "changes"] = "html"
+    ) -> bytes:
+        """`docx` is the writer's file with the open queries in it, and `changes` lists them."""
         return self._connection.send(
             "GET", f"{PREFIX}/stories/{story_id:d}/report", query={"format": format}
         ).content

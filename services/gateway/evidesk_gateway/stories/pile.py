@@ -25,6 +25,7 @@ from evidesk_gateway.sources.documents.schemas import Added
 from evidesk_gateway.sources.documents.service import retry, shown_title
 from evidesk_gateway.stories.reuse import as_added, reuse_source
 from evidesk_gateway.stories.schemas import CopyAnswer, PileSource, Reusable, Reuse
+from evidesk_gateway.stories.supplying import supply
 
 router = APIRouter()
 

@@ -16,9 +16,9 @@ from evidesk_gateway.core.idempotency import Idempotent
 from evidesk_gateway.core.roles import on_story
 from evidesk_gateway.core.schemas import Id, Page, Paging
 from evidesk_gateway.sources.documents.adding import add_sources
-from evidesk_gateway.stories.drafts.service import add_draft
 from evidesk_gateway.stories import claims, earlier, moving, pile, report, service, supplying, team
 from evidesk_gateway.stories.checklist import checklist, own_members
+from evidesk_gateway.stories.drafts.service import add_draft
 from evidesk_gateway.stories.queries import routes as queries
 from evidesk_gateway.stories.reviews import routes as reviews
 from evidesk_gateway.stories.schemas import Checklist, StoryTitle, StoryView

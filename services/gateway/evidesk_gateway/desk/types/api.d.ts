@@ -28,8 +28,14 @@ declare namespace Api {
     Path extends `/stories/${number}/documents` ? Page_PileSource_ :
     Path extends `/stories/${number}/draft` ? DraftView :
     Path extends `/stories/${number}/draft/missing-sources` ? Page_MissingSource_ :
+    Path extends `/stories/${number}/earlier-checks` ? Page_EarlierCheck_ :
+    Path extends `/stories/${number}/editions` ? Page_StoryEditionView_ :
     Path extends `/stories/${number}/findings` ? Findings :
     Path extends `/stories/${number}/members` ? Page_MemberView_ :
+    Path extends `/stories/${number}/queries` ? Queries :
+    Path extends `/stories/${number}/queries/start` ? QueryStart :
+    Path extends `/stories/${number}/reviews` ? StoryStanding :
+    Path extends `/stories/${number}/supplied` ? Page_SuppliedSource_ :
     Path extends `/topics` ? Page_TopicView_ :
     Path extends `/topics/${number}` ? TopicView :
     Path extends `/topics/${number}/best` ? BestSentences :
@@ -69,7 +75,11 @@ declare namespace Api {
     Path extends `/stories/${number}/draft/links` ? Page_Added_ :
     Path extends `/stories/${number}/findings/${number}/take` ? Taken :
     Path extends `/stories/${number}/members` ? MemberView :
+    Path extends `/stories/${number}/queries` ? QueryView :
+    Path extends `/stories/${number}/queries/send` ? Queries :
+    Path extends `/stories/${number}/queries/${number}/replies` ? QueryView :
     Path extends `/stories/${number}/reused-sources` ? Added :
+    Path extends `/stories/${number}/reviews` ? StoryOutcome :
     Path extends `/topics` ? TopicView :
     Path extends `/topics/${number}/documents` ? Page_Added_ :
     Path extends `/topics/${number}/members` ? MemberView :
@@ -91,9 +101,12 @@ declare namespace Api {
     Path extends `/documents/${number}` ? Summary :
     Path extends `/documents/${number}/comments/${number}` ? CommentView :
     Path extends `/stories/${number}` ? StoryView :
+    Path extends `/stories/${number}/assignment` ? StoryView :
     Path extends `/stories/${number}/claims/${number}` ? TopicView :
     Path extends `/stories/${number}/members/${number}` ? MemberView :
+    Path extends `/stories/${number}/queries/${number}` ? QueryView :
     Path extends `/topics/${number}` ? TopicView :
+    Path extends `/topics/${number}/assignment` ? TopicView :
     Path extends `/topics/${number}/editions/${number}` ? EditionView :
     Path extends `/topics/${number}/me` ? TopicView :
     Path extends `/topics/${number}/members/${number}` ? MemberView :
@@ -148,6 +161,12 @@ declare namespace Api {
     source_id: number | null;
     page: number | null;
     seconds: number | null;
+  };
+
+  type Assignment = {
+    checker: string | null;
+    reviewer: string | null;
+    due: string | null;
   };
 
   type Backlog = {
@@ -228,7 +247,7 @@ declare namespace Api {
   type ChecklistItem = {
     topic_id: number;
     claim: string;
-    state: "searching" | "no_match" | "unread" | "supported" | "contradicted" | "disputed";
+    state: "searching" | "no_match" | "unread" | "supported" | "contradicted" | "partly" | "disputed";
     verdict: VerdictView | null;
     best: Array<Best>;
     repeats: Array<Best>;
@@ -407,6 +426,8 @@ declare namespace Api {
     cues: Array<"figure" | "date" | "name" | "quotation" | "comparison">;
     label: string | null;
     annotations: Array<AnnotationView>;
+    was: string | null;
+    edits: Array<Edit>;
   };
 
   type DraftSummary = {
@@ -430,6 +451,20 @@ declare namespace Api {
     sentences: Array<DraftSentenceView>;
   };
 
+  type EarlierCheck = {
+    topic_id: number;
+    claim: string;
+    is_member: boolean;
+    rating: string | null;
+    outdated: boolean;
+    edition: number | null;
+    story_id: number | null;
+    story: string | null;
+    state: "supported" | "contradicted" | "partly" | "disputed" | null;
+    at: string;
+    sentence: number;
+  };
+
   type EarlierClaim = {
     topic_id: number;
     claim: string;
@@ -437,6 +472,16 @@ declare namespace Api {
     rating: string | null;
     outdated: boolean;
     edition: number | null;
+    story_id: number | null;
+    story: string | null;
+    state: "supported" | "contradicted" | "partly" | "disputed" | null;
+    at: string;
+  };
+
+  type Edit = {
+    start: number;
+    end: number;
+    was: string;
   };
 
   type EditionView = {
@@ -595,7 +640,7 @@ declare namespace Api {
   type MemberView = {
     user_id: number;
     name: string;
-    role: "owner" | "editor" | "viewer";
+    role: "owner" | "editor" | "viewer" | "writer";
     disabled: boolean;
   };
 
@@ -682,6 +727,11 @@ declare namespace Api {
     next: string | null;
   };
 
+  type Page_EarlierCheck_ = {
+    items: Array<EarlierCheck>;
+    next: string | null;
+  };
+
   type Page_EditionView_ = {
     items: Array<EditionView>;
     next: string | null;
@@ -737,6 +787,11 @@ declare namespace Api {
     next: string | null;
   };
 
+  type Page_StoryEditionView_ = {
+    items: Array<StoryEditionView>;
+    next: string | null;
+  };
+
   type Page_StoryView_ = {
     items: Array<StoryView>;
     next: string | null;
@@ -744,6 +799,11 @@ declare namespace Api {
 
   type Page_Summary_ = {
     items: Array<Summary>;
+    next: string | null;
+  };
+
+  type Page_SuppliedSource_ = {
+    items: Array<SuppliedSource>;
     next: string | null;
   };
 
@@ -837,6 +897,46 @@ declare namespace Api {
     evidence: number;
   };
 
+  type ProposedChange = {
+    start: number;
+    end: number;
+    text: string;
+  };
+
+  type Queries = {
+    items: Array<QueryView>;
+    next: string | null;
+    draft_id: number | null;
+  };
+
+  type QueryStart = {
+    text: string;
+    change: ProposedChange | null;
+    passage: SourcePassage | null;
+    withheld: boolean;
+  };
+
+  type QueryView = {
+    id: number;
+    number: number;
+    state: "open" | "answered" | "fixed" | "dropped";
+    sentence: number | null;
+    wording: string;
+    start: number;
+    end: number;
+    now: string | null;
+    text: string;
+    change: ProposedChange | null;
+    as_proposed: boolean;
+    passage: SourcePassage | null;
+    by: string;
+    created_at: string;
+    sent_at: string | null;
+    closed_by: string | null;
+    closed_at: string | null;
+    replies: Array<ReplyView>;
+  };
+
   type Queued = {
     id: number;
     topic_id: number;
@@ -892,8 +992,15 @@ declare namespace Api {
     next: string | null;
   };
 
+  type ReplyView = {
+    by: string;
+    at: string;
+    text: string;
+    from_file: boolean;
+  };
+
   type Result = {
-    kind: "claim" | "quote" | "source";
+    kind: "claim" | "story" | "draft" | "quote" | "source";
     text: string;
     score: number | null;
     story_id: number | null;
@@ -930,6 +1037,13 @@ declare namespace Api {
     url: string | null;
     sentence_count: number;
     used_in: string;
+  };
+
+  type ReviewStep = {
+    action: string;
+    by: string;
+    at: string;
+    comment: string | null;
   };
 
   type Revision = {
@@ -1002,6 +1116,10 @@ declare namespace Api {
     rating: string | null;
     outdated: boolean;
     edition: number | null;
+    story_id: number | null;
+    story: string | null;
+    state: "supported" | "contradicted" | "partly" | "disputed" | null;
+    at: string;
     score: number;
     identical: boolean;
   };
@@ -1015,6 +1133,11 @@ declare namespace Api {
   type SolelyOwnedTeam = {
     story_id: number;
     members: Array<MemberView>;
+  };
+
+  type SourcePassage = {
+    source_id: number;
+    index: number;
   };
 
   type SourceView = {
@@ -1078,7 +1201,9 @@ declare namespace Api {
     sentence: number | null;
     text: string | null;
     wording: string;
-    change: "changed" | "removed" | null;
+    change: "changed" | "removed" | "context" | null;
+    leaned_on: string | null;
+    stood_under: string | null;
   };
 
   type Status = {
@@ -1087,19 +1212,54 @@ declare namespace Api {
     backlog: Backlog | null;
   };
 
+  type StoryEditionView = {
+    number: number;
+    approved_at: string;
+    approved_by: string;
+    submitted_by: string;
+    own_work: boolean;
+    comment: string | null;
+    open: Array<string>;
+  };
+
   type StoryName = {
     id: number;
     title: string;
+  };
+
+  type StoryOutcome = {
+    status: "draft" | "review" | "approved";
+    edition: number | null;
+    open: Array<string>;
+  };
+
+  type StoryProgress = {
+    decided: number;
+    open_queries: number;
+    answered_queries: number;
+  };
+
+  type StoryStanding = {
+    status: "draft" | "review" | "approved";
+    edition: number | null;
+    revision: number;
+    changed_since_edition: boolean;
+    open: Array<string>;
+    can_approve: boolean;
+    steps: Array<ReviewStep>;
   };
 
   type StoryView = {
     id: number;
     title: string;
     created_at: string;
-    role: "owner" | "editor" | "viewer";
+    role: "owner" | "editor" | "viewer" | "writer";
     topic_ids: Array<number>;
     sources: number;
     draft: DraftSummary | null;
+    progress: StoryProgress | null;
+    assignment: Assignment | null;
+    last_review: "submit" | "approve" | "return" | "drop" | null;
   };
 
   type Suggestion = {
@@ -1160,6 +1320,12 @@ declare namespace Api {
     evidence: number;
   };
 
+  type SuppliedSource = {
+    id: number;
+    title: string;
+    at: string;
+  };
+
   type Taken = {
     topic_id: number;
     created: boolean;
@@ -1209,6 +1375,7 @@ declare namespace Api {
     suggestion_level: number;
     conclusion: string;
     progress: Progress;
+    assignment: Assignment | null;
   };
 
   type Unsearched = {

@@ -61,7 +61,7 @@ def make_writer(session: Session, story_id: int, by: User, user: User, *, change
         return writer
     if (place := session.get(Membership, (story_id, user.id))) and place.active:
         set_role(session, story_id, by, user, None, change_role=change_role)
-    writer = Writer(story_id=story_id, user=user)
+    writer = Writer(story_id=story_id, user_id=user.id)
     session.add(writer)
     session.flush()
     record_for_story(session, story_id, by.id, "team", after={"name": user.name, "role": "writer"})

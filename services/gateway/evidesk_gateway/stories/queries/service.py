@@ -44,7 +44,7 @@ def add_query(session: Session, story_id: int, user: User, new: NewQuery) -> Que
     number = (session.scalar(select(func.max(Query.number)).filter_by(story_id=story_id)) or 0) + 1
     if number > MAX_QUERIES:
         raise TooLargeError(f"A story can have {MAX_QUERIES:,} queries at most.")
-    query = Query(story_id=story_id, number=number, sentence=new.sentence, user=user, replies=[])
+    query = Query(story_id=story_id, number=number, sentence=new.sentence, user_id=user.id, replies=[])
     query.wording = sentence_at(session, story_id, new)
     word(query, new.text, new.change or new.selection)
     if new.passage:

@@ -72,7 +72,7 @@ def add_step(session: Session, story_id: int, user: User, action: Any, comment: 
         raise ConflictError("This story is in review. Return it first.")
     if action != "drop" or (last and last.action == "return"):
         session.add(
-            StoryReview(story_id=story_id, user=user, action=action, comment=comment, revision=revision)
+            StoryReview(story_id=story_id, user_id=user.id, action=action, comment=comment, revision=revision)
         )
         announce(session, "story_review", story_id=story_id)
 
