@@ -13,6 +13,7 @@ BODIES = {
     "change_role": {"role": "owner"},
     "add_documents": {"text": "Some text."},
     "add_story_member": {"name": "anyone"},
+    "reply_to_query": {"text": "Some text."},
     "resolve_comment": {"resolved": True},
     "mark_confidential": {"confidential": True},
     "mark_copy": {"is_draft": True},

@@ -8,11 +8,13 @@ import { h } from "../../ui/dom.js";
  */
 const STATES = {
   changed: ["Changed", "warn", "changed"],
+  context: ["Context changed", "warn", "whose context changed"],
   no_match: ["No match", "warn", "with no match"],
   searching: ["Searching…", "quiet", "being searched"],
   unread: ["To read", "neutral", "to read"],
   no_stance: ["No stance", "neutral", "with no stance"],
   contradicted: ["Contradicted", "bad", "contradicted"],
+  partly: ["Partly", "warn", "partly supported"],
   disputed: ["Disputed", "bad", "disputed"],
   supported: ["Supported", "good", "supported"],
   removed: ["Removed", "quiet", "removed"],
