@@ -149,10 +149,10 @@ def test_two_revisions_at_once_are_two_versions(system, checker, story):
 
 @pytest.mark.parametrize("overtakes", ["newer", "older"])
 def test_versions_may_be_read_in_any_order(system, story, monkeypatch, overtakes):
-    story.draft("It rose 1%. It rose 2%.")
-    story.claim("It rose 2%.")
-    older = story.post("/draft", text="Hi. It rose 1%. It rose 2%.")["id"]
-    newer = story.post("/draft", text="Hi. Sit down. It rose 1%. It rose 2%.")["id"]
+    story.draft("Fares rose 1%. Fares rose 2%.")
+    story.claim("Fares rose 2%.")
+    older = story.post("/draft", text="Hi. Fares rose 1%. Fares rose 2%.")["id"]
+    newer = story.post("/draft", text="Hi. Sit down. Fares rose 1%. Fares rose 2%.")["id"]
     slow, quick = (older, newer) if overtakes == "newer" else (newer, older)
     extract = reading.extract
 

@@ -7,6 +7,7 @@ from itertools import accumulate
 from sqlalchemy.orm import Session
 
 from evidesk import comparison
+from evidesk.comparison.parsed import Parsed
 from evidesk.storage.tables import Query
 from evidesk.storage.tables.queries import MAX_REPLIES, Reply
 from evidesk.storage.tables.stories import DraftSentence, Statement
@@ -84,6 +85,9 @@ class Move:
             statement.stood_under = self._old[was_under]
 
     def _leans_on(self, texts: Sequence[str], index: int) -> str:
+        # "The harbour opened" leans on what came before too, but would be flagged at nearly every move.
+        if not list(Parsed(texts[index], self._language).markers("pronoun")):
+            return ""
         before = tuple(texts[max(0, index - _LOOKED_BACK) : index])
         needed = comparison.leans_on(comparison.Statement(texts[index], before, self._language))
         return " ".join(before[at] for at in sorted(needed))
