@@ -60,7 +60,11 @@ def _clear_spans(lines: list[Line], x: float, rules: list[Rect]) -> Iterator[Spa
     def rules_above(index: int) -> int:
         line = lines[index]
         may_be_header = len(line.fragments) > 1 and not _is_wide(line.fragments[0])  # It goes with its rule.
-        return bisect_left(across, line.baseline + may_be_header * line.size)
+        count = bisect_left(across, line.baseline)
+        is_ruled_above = count and line.baseline - across[count - 1] < 1.6 * line.size
+        return (
+            bisect_left(across, line.baseline + line.size) if may_be_header and not is_ruled_above else count
+        )
 
     def is_clear(index: int) -> bool:
         return not any(

@@ -115,6 +115,8 @@ def _wraps(above: Line, line: Line, widest: float) -> bool:
         return above.right - above.left > max(0.8 * widest, 8 * above.size) and not FINISHED.search(
             above.text
         )
+    if first.isdigit() and above.text[-1].islower() and not _is_item(line):
+        return above.right - above.left > max(0.9 * widest, 15 * above.size)
     return first.islower() or bool(_OPEN_ENDED.search(above.text[-9:]))
 
 
