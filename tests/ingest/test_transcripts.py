@@ -140,6 +140,7 @@ SAID = [
 STYLES = {
     "labels": "{0}: {2}\n",
     "label above": "{0}:\n{2}\n\n",
+    "bold": "**{0}:** {2}\n\n",
     "tab": "{0}:\t{2}\n",
     "otter": "{0}  0:{1:02}  \n{2}\n\n",
     "rev": "{0} (00:{1:02}):\n{2}\n\n",
@@ -165,7 +166,9 @@ def heard(extracted):
 def test_each_sentence_of_a_typed_transcript_has_its_speaker_and_time(style, form):
     text = "".join(STYLES[style].format(*turn) for turn in TURNS)
     extracted = (
-        read(as_docx(text)) if form == "docx" else extract(NewSource(content=text.encode(), form=form))
+        read(as_docx(text.replace("**", "")))
+        if form == "docx"
+        else extract(NewSource(content=text.encode(), form=form))
     )
     is_timed = "{1" in STYLES[style]
     assert heard(extracted) == [(name, time if is_timed else None, words) for name, time, words in SAID]
@@ -199,6 +202,7 @@ def test_pasted_subtitles_are_read_as_subtitles():
         "Myth: We pay more.\nFact: We pay less.\nMyth: You lose.\nFact: You gain.\n",
         "Colour: red\nSize: large\n\nColour: blue\nSize: small\n",
         "Levy: A tax on farms.\nGrant: Money that we give.\nLoan: Money that we lend.\n",
+        "GENERAL TERMS. You must pay in May.\n\nLATE FEES: We may charge you.\n",
         "10:02 Police arrive.\n10:15 The road is shut.\n11:40 The fire is out.\n",
         "09:30\nThe hearing opened.\n\n09:45\nThe judge left.\n",
         "Mara Quill 2:04\nTom Reed 2:09\nIda Brandt 2:30\n",

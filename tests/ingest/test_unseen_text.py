@@ -230,6 +230,7 @@ def test_smartart_is_read_and_a_picture_is_named():
     "content",
     [
         "The pier cost £4 million[a][b]. It opened.\n[a]Surely 5?\nAsk again.\n[b]No.",
+        "The pier cost £4 million[a]. It opened.\r[a]Surely 5?",
         '<html><p>The pier cost £4 million<sup><a href="#cmnt1" id="cmnt_ref1">[a]</a></sup>. It opened.</p>'
         '<div><p><a href="#cmnt_ref1" id="cmnt1">[a]</a>Surely 5?</p><p>Ask again.</p></div>',
     ],

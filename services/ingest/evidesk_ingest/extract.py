@@ -6,7 +6,7 @@ from dataclasses import asdict, astuple, replace
 from typing import Any
 
 from evidesk.errors import BadInputError
-from evidesk.files.decoding import decode, decode_declared, one_line
+from evidesk.files.decoding import clean, decode, decode_declared, one_line
 from evidesk.files.filetypes import FileType, check_size, file_type
 from evidesk.files.isolation import Progress, no_progress, run_isolated
 from evidesk.sources import Anchor, Citation, Extracted, NewSource, Sentence
@@ -133,6 +133,7 @@ def _read(content: bytes, kind: FileType, progress: Progress) -> Extracted:
 
 def _read_text(whole: str) -> Extracted:
     assembly.check_limits(len(whole), 0)
+    whole = clean(whole)
     text = google_docs.without_comments(whole)
     turns = transcripts.from_text(text)
     segmented = assembly.from_blocks(turns) if turns else assembly.from_plain_text(text)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from evidesk.files.decoding import clean, one_line
+from evidesk.files.decoding import one_line
 from evidesk.text.segmentation.layout import find_blocks
 from evidesk_ingest.readers.blocks import Block, joined, part, without_lead
 from evidesk_ingest.readers.speaker_labels import (
@@ -28,6 +28,7 @@ _CONVERSATION = re.compile(r"[?？؟]|\b(?:I|[Ww]e|[Yy]ou)\b")
 _NOT_SPEECH = re.compile(
     r"\([^()]*\)$|\[[^\[\]]*\]$|Transcribed by |Copyright |©|END\b|.{1,60} (?:started|stopped) transcription$"
 )
+_BOLD_LABEL = re.compile(r"(?m)^\*\*([^*\n]{1,80})\*\*")
 _NEW_VOICE = re.compile(r">>+ ?|[-–] (?=[^\W\d])")
 _SPELT_TIME = re.compile(r"(?:\d+ (?:hour|minute|second)s?,? ?)+")
 # A cut beside one of these could reverse or change what was said.
@@ -41,9 +42,9 @@ Labelled = list[tuple[Block, Label | None]]
 
 
 def from_text(text: str) -> list[Block] | None:
-    """Gives plain text as turns of speech, or None if it is no transcript."""
+    """Gives cleaned plain text as turns of speech, or None if it is no transcript."""
     starts: set[int] = set()
-    text = clean(text)
+    text = _BOLD_LABEL.sub(r"\1", text)
     offset = 0
     for line in re.split("[\n\f]", text):
         head = one_line(line[:200])
@@ -227,14 +228,18 @@ def _named(labelled: Labelled) -> Labelled:
     said = [_words_after(labelled, index) for index in turns]
     talk = sum(bool(_CONVERSATION.search(words)) for words in said)
     is_timed = any(label and label.time for _, label in labelled)
-    has_roles = any(is_role(name) and (name.isupper() or counts[name] > 1) for name in names)
+    # A contract's clauses start as turns do, with "GENERAL TERMS. You", but never twice alike.
+    asks = any("?" in words for words in said)
+    has_roles = any(
+        is_role(name) and (counts[name] > 1 or name.startswith(("THE ", "MR", "MS"))) for name in names
+    )
     people = [name for name in names if " " in name]
     take_turns = len(turns) >= _MIN_TURNS and 1 < len(names) < len(turns)
     is_dense = bool(turns) and len(turns) >= 0.1 * (turns[-1] - turns[0])
     is_speech = talk > 0.15 * len(turns) or (
         len(people) > 1 and sum(bool(FINISHED.search(words)) for words in said) > 0.7 * len(turns)
     )
-    is_excerpt = len(people) == len(turns) > 1 and talk and len(turns) > 0.6 * len(labelled)
+    is_excerpt = len(people) == len(turns) > 1 and asks and len(turns) > 0.6 * len(labelled)
     if not (
         is_timed
         or (has_roles and (talk or take_turns))
