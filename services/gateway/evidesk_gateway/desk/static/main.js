@@ -36,6 +36,8 @@ import { ReadingTab } from "./views/topic/reading.js";
 import { SourcesTab } from "./views/topic/sources.js";
 import { TeamTab } from "./views/topic/team.js";
 import { TopicsPage } from "./views/topics.js";
+import { QueriesTab } from "./views/writer/queries-tab.js";
+import { ReviewTab } from "./views/writer/review-tab.js";
 
 /** @type {[RegExp, Desk.View][]} */
 const ROUTES = [
@@ -51,6 +53,8 @@ const ROUTES = [
   [/^\/stories\/new$/, NewStoryPage],
   [/^\/stories\/(\d+)$/, storyPage(CheckTab)],
   [/^\/stories\/(\d+)\/sources$/, storyPage(PileTab)],
+  [/^\/stories\/(\d+)\/queries$/, storyPage(QueriesTab)],
+  [/^\/stories\/(\d+)\/review$/, storyPage(ReviewTab)],
   [/^\/stories\/(\d+)\/team$/, storyPage(StoryTeamTab)],
   [/^\/documents\/(\d+)$/, ReaderPage],
   [/^\/search$/, SearchPage],

@@ -16,11 +16,13 @@ export const LOSSES = ["topic_deleted", "story_deleted", "access_lost"];
 
 const ACCESS = [...LOSSES, "team", "story", "missing"];
 const SOURCES = ["source", "source_details", "withdrawal", "read_again"];
-const CLAIM = ["claim", "claim_details", "statement", "topic_model"];
-const RECORD = ["conclusion", "verdict", "review", "edition"];
+const CLAIM = ["claim", "claim_details", "statement", "topic_model", "assignment"];
+const RECORD = ["query", "conclusion", "verdict", "review", "edition"];
 const OWN_WORK = ["own label", "saved label", "own reading"];
 const ALL_WORK = [...OWN_WORK, "team label", "team reading"];
 const SCORES = [...OWN_WORK, "model", "claim", "statement", "topic_model"];
+// A writer hears only `for_writer`, whatever has changed for them.
+const WITH_WRITER = ["draft", "query", "for_writer"];
 const FEW_CLAIMS = 4;
 
 /** @type {(answer: {stale: boolean, notice: string | null}) => boolean} */
@@ -44,9 +46,18 @@ const RANKED = { on: [...SCORES, ...SOURCES], isBehind };
  * @type {Record<string, Resource>}
  */
 const RESOURCES = {
-  "/stories": { on: [...ACCESS, "claim", "source", "review", "edition"] },
-  "/stories/{id}": { on: [...ACCESS, "claim", "source", "draft", "review", "edition"] },
-  "/stories/{id}/draft": { on: ["draft"], skips: ["write"] },
+  "/stories": { on: [...ACCESS, ...WITH_WRITER, "claim", "source", "verdict", "story_review"] },
+  "/stories/{id}": { on: [...ACCESS, ...WITH_WRITER, "claim", "source", "story_review"] },
+  "/stories/{id}/draft": { on: ["draft", "for_writer", "source", "source_details"], skips: ["write"] },
+  "/stories/{id}/draft/missing-sources": { on: [...SOURCES, "draft"], skips: ["write"] },
+  "/stories/{id}/earlier-checks": { on: ["draft"], skips: ["write"] },
+  "/stories/{id}/queries": { on: WITH_WRITER },
+  "/stories/{id}/queries/start": { on: [], skips: ["write"] },
+  "/stories/{id}/supplied": { on: [] },
+  "/stories/{id}/reviews": {
+    on: [...ALL_WORK, ...SOURCES, ...CLAIM, ...WITH_WRITER, "verdict", "team", "story", "story_review"],
+  },
+  "/stories/{id}/editions": { on: ["story_review"] },
   "/stories/{id}/checklist": {
     on: [...ALL_WORK, ...SCORES, ...SOURCES, ...LOSSES, "suggestions", "own model", "story", "draft", "verdict"],
     pauseMs: 15_000,

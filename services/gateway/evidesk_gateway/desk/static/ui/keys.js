@@ -54,6 +54,11 @@ const GROUPS = {
     reword: [["w"], "Reword or split the claim"],
     link: [["l"], "Tie an existing claim to the sentence"],
   },
+  Writer: {
+    query: [["q"], "Query the writer"],
+    nextQuery: [["v"], "Next open query"],
+    confirmFix: [["y"], "Confirm a fix, and go to the next"],
+  },
 };
 /** @typedef {{[Group in keyof typeof GROUPS]: keyof (typeof GROUPS)[Group]}[keyof typeof GROUPS]} Shortcut */
 

@@ -5,11 +5,12 @@ import { facts, h, section, tag } from "../ui/dom.js";
 import { form, submitButton, textarea } from "../ui/forms.js";
 import { useData, useTitle } from "../ui/hooks.js";
 import { capital, moment } from "../ui/words.js";
+import { assignmentFacts, byDueDate, isMine } from "./assignments.js";
 import { editionAddress } from "./board/editions.js";
 import { standingTags } from "./board/words.js";
 import { useSubject } from "./failure.js";
 import { SimilarClaims } from "./search/similar.js";
-import { storiesSection } from "./story/list.js";
+import { storiesSection, storyRow, waitsForMe } from "./story/list.js";
 import { progressBar, progressFacts } from "./topic/progress.js";
 
 const LATEST_SHARED = 10;
@@ -30,7 +31,7 @@ export function TopicsPage() {
         "State a claim and add your sources. Evidesk marks the sentences that look like evidence, and learns from your corrections.",
       ),
     newTopic(isFirstVisit),
-    h(".topic-lists", drawLists(data.items.toReversed(), shared.toReversed())),
+    h(".topic-lists", drawLists(data.items.toReversed(), shared.toReversed(), stories)),
     isFirstVisit && sampleOffer(true),
     storiesSection(stories),
     !isFirstVisit && sampleOffer(false),
@@ -41,14 +42,21 @@ export function TopicsPage() {
  * A story lists its own claims, so they show here only while they wait for this checker.
  * @param {Api.TopicView[]} topics
  * @param {Api.EditionView[]} shared
+ * @param {Api.StoryView[]} stories
  */
-function drawLists(topics, shared) {
+function drawLists(topics, shared, stories) {
+  /** @param {Api.TopicView} topic */
+  const waits = (topic) => topic.waits_for_me || (topic.status === "draft" && isMine(topic.assignment, "checker"));
+  const waiting = [...stories.filter(waitsForMe), ...topics.filter(waits)].sort(byDueDate);
   const own = new Set(topics.map(({ id }) => id));
   /** @type {(title: string, items: Desk.Child[]) => Desk.Child} */
   const rows = (title, items) => items.length > 0 && section(title, h("ul.rows", items));
   return [
-    rows("Waiting for you", topics.filter((topic) => topic.waits_for_me).map(topicRow)),
-    rows("Your topics", topics.filter((topic) => !topic.waits_for_me && !topic.story).map(topicRow)),
+    rows(
+      "Waiting for you",
+      waiting.map((each) => ("claim" in each ? topicRow(each) : storyRow(each))),
+    ),
+    rows("Your topics", topics.filter((topic) => !waits(topic) && !topic.story).map(topicRow)),
     rows(
       "Shared by other teams",
       shared
@@ -114,6 +122,7 @@ const topicRow = (topic) =>
         topic.verdict &&
           (topic.verdict.outdated ? tag("Verdict for an earlier wording", "warn") : tag(topic.verdict.rating)),
         standingTags(topic),
+        assignmentFacts(topic.assignment, topic.status === "approved"),
         topic.role !== "owner" && tag(capital(topic.role)),
       ),
     ),

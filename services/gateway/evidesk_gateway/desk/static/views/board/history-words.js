@@ -16,6 +16,9 @@ const ORIGINS = { fetched: "added the link", uploaded: "uploaded", pasted: "past
 /** @type {Record<string, string>} */
 const STATES = { finished: "finished", set_aside: "set aside", reading: "reopened" };
 
+/** @type {Record<string, string>} */
+const QUERY_ACTS = { asked: "wrote", replied: "replied to", fixed: "confirmed the fix for" };
+
 /** @param {Entry} entry */
 const changesOf = ({ before, after }) =>
   Object.keys(after).map((name) => `${name.replaceAll("_", " ")}: ${quoted(before?.[name])} → ${quoted(after[name])}`);
@@ -96,6 +99,8 @@ const KINDS = {
         : say`added ${after.name} as ${after.role}`,
     ];
   },
+  query: ({ after }) => [`${QUERY_ACTS[after.action] ?? after.action} query ${after.number}`],
+  assignment: (entry) => ["changed who is to do it, or when", ...changesOf(entry)],
   story: () => ["moved the topic into a story"],
   statement: ({ before, after }) => [
     "tied the claim to a sentence of the draft",

@@ -5,7 +5,7 @@ import { hitAddress, marked, SearchField } from "./box.js";
 import { earlierRow } from "./similar.js";
 
 const MOST = { words: 50, meaning: 15 };
-const HEADINGS = { claim: "Claims", quote: "Quotes", source: "In sources" };
+const HEADINGS = { claim: "Claims", story: "Stories", draft: "In drafts", quote: "Quotes", source: "In sources" };
 const STANCES = { supports: "Supports", contradicts: "Contradicts" };
 
 /** @param {Desk.Visit} visit */
@@ -55,7 +55,9 @@ const draw = (items, q, by) => {
  */
 function row(item, q) {
   if (item.earlier) return earlierRow(item.earlier, marked(item.text, q));
-  const href = item.document_id ? hitAddress(item.document_id, item, q) : `#/stories/${item.story_id}`;
+  const href = item.document_id
+    ? hitAddress(item.document_id, item, q)
+    : `#/stories/${item.story_id}${item.kind === "draft" ? `?sentence=${item.index}` : ""}`;
   return h(
     "li",
     h(
@@ -79,6 +81,6 @@ function whereFound({ kind, story, claim, stance, disputed, made_for }) {
     claim && h("span", `${relation} “`, h("bdi", made_for ?? claim), "”"),
     made_for && tag("An earlier wording", "warn"),
     disputed && tag("Disputed", "bad"),
-    story && h("span", "In the story “", h("bdi", story), "”"),
+    story && kind !== "story" && h("span", "In the story “", h("bdi", story), "”"),
   ];
 }

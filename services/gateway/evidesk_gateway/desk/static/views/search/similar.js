@@ -4,6 +4,7 @@ import { API } from "../../core/api.js";
 import { external, facts, h, tag } from "../../ui/dom.js";
 import { useLast, useResource, useRested } from "../../ui/hooks.js";
 import { useState } from "../../vendor/hooks.js";
+import { labelledTag } from "../story/states.js";
 
 const PAUSE_MS = 300;
 const SHORTEST = 8;
@@ -40,7 +41,7 @@ export function SimilarClaims({ field, first = "", own }) {
  * @param {Api.EarlierClaim} earlier
  * @param {Desk.Child} [text]
  */
-export function earlierRow({ topic_id, claim, is_member, rating, outdated, edition }, text = claim) {
+export function earlierRow({ topic_id, claim, is_member, rating, outdated, edition, state, story, at }, text = claim) {
   const link = is_member
     ? h("a", { href: `#/topics/${topic_id}/evidence`, dir: "auto" }, text)
     : external(`${API}/topics/${topic_id}/editions/${edition}?format=html`, text);
@@ -50,8 +51,11 @@ export function earlierRow({ topic_id, claim, is_member, rating, outdated, editi
       ".grows",
       link,
       facts(
+        state && (!rating || outdated) && labelledTag(state),
         rating ? tag(rating, outdated ? "warn" : "neutral") : "No verdict yet",
         outdated && "for an earlier wording",
+        story && h("span", "In the story “", h("bdi", story), "”"),
+        new Date(at).toLocaleDateString(undefined, { dateStyle: "medium" }),
         !is_member && `Edition ${edition}, shared by another team`,
       ),
     ),

@@ -11,6 +11,8 @@ import { toast } from "../../ui/toast.js";
 import { count } from "../../ui/words.js";
 import { useLayoutEffect, useMemo, useRef } from "../../vendor/hooks.js";
 import { undoKeys } from "../undo.js";
+import { BesideSentence, withQueries } from "../writer/beside.js";
+import { MissingSources } from "../writer/missing.js";
 import { pick, removeClaim, reword, tie } from "./claims.js";
 import { useCursor } from "./cursor.js";
 import { DraftForm, reviseDraft } from "./draft-form.js";
@@ -47,7 +49,8 @@ function Screen({ story, draft, claims, firstClaim }) {
   const findings = answer?.draft_id === draft?.id ? answer : undefined;
   // Without a source every statement is not found, which tells nothing.
   const items = findings?.sources ? findings.items : undefined;
-  const stops = useMemo(() => stopsOf(draft, claims, items), [draft, claims, items]);
+  const queries = useData(Boolean(draft) && `/stories/${story.id}/queries`);
+  const stops = useMemo(() => withQueries(stopsOf(draft, claims, items), queries), [draft, claims, items, queries]);
   const cursor = useCursor(stops, firstClaim);
   const { stop } = cursor;
   const passages = usePassages(stop?.claim, mayEdit);
@@ -169,6 +172,7 @@ function Screen({ story, draft, claims, firstClaim }) {
           { "aria-label": "Selected claim", onfocusin: () => passages.hasFocus() && onFindings.forgetUndo() },
           h(".selected", drawSelected(stop, story, { ...editing, remove })),
           drawFinding(stop, onFindings, mayEdit),
+          h(BesideSentence, { story, stop, stops, select: cursor.select }),
           passages.element,
           keyHints(mayEdit),
         ),
@@ -183,7 +187,8 @@ function Screen({ story, draft, claims, firstClaim }) {
  * @param {Api.ChecklistItem[]} claims
  * @param {Desk.Child} ofFindings
  */
-function drawStatus({ id, role, draft: newest }, draft, stops, claims, ofFindings) {
+function drawStatus(story, draft, stops, claims, ofFindings) {
+  const { id, role, draft: newest } = story;
   const name = newest?.filename ? `“${newest.filename}”` : "The draft";
   const offered = stops.filter((stop) => !stop.claim && !stop.finding && isOffered(stop)).length;
   return h(
@@ -193,6 +198,7 @@ function drawStatus({ id, role, draft: newest }, draft, stops, claims, ofFinding
       draft && role !== "viewer" && button("Revise the draft…", () => reviseDraft(id), { class: "plain" }),
     ),
     ofFindings,
+    h(MissingSources, { story, brief: true }),
     newest?.status === "processing" && h("p.muted", { role: "status" }, `${name} is being read…`),
     newest?.status === "failed" &&
       h(
@@ -219,6 +225,7 @@ function keyHints(mayEdit) {
     hint("j k", "move"),
     hint("f", "findings"),
     mayEdit && hint("u", "undo"),
+    mayEdit && hint("q", "query"),
     hint("[ ]", "claims"),
     hint("Enter", "passages, then reader"),
     hint("Esc", "back"),

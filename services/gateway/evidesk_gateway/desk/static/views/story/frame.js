@@ -7,9 +7,10 @@ import { input } from "../../ui/forms.js";
 import { useTitle } from "../../ui/hooks.js";
 import { useSubject } from "../failure.js";
 import { tabs } from "../topic/frame.js";
+import { WriterPage } from "../writer/writer-page.js";
 import { storyFacts } from "./list.js";
 
-const TABS = { "": "Draft", "/sources": "Sources", "/team": "Team" };
+const TABS = { "": "Draft", "/sources": "Sources", "/queries": "Queries", "/review": "Review", "/team": "Team" };
 
 /** @typedef {{story: Api.StoryView, query: URLSearchParams}} Tab */
 
@@ -23,6 +24,7 @@ export const storyPage =
     const { data: story, instead } = useSubject(`/stories/${id}`);
     useTitle(story?.title);
     if (!story) return instead;
+    if (story.role === "writer") return h(WriterPage, { story });
     return h(
       ".page.story",
       h(
@@ -59,5 +61,7 @@ function offerReport({ id }) {
       "The unsourced statements come first, then the others with their quotes, then the draft and the sources. Notes are left out.",
     ),
     h("ul", link("html", "Web page, to read or print"), link("md", "Markdown")),
+    h("p", "For the writer, with only the open queries:"),
+    h("ul", link("docx", "Word file with comments and tracked changes"), link("changes", "List of changes")),
   );
 }

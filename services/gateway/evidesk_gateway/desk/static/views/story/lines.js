@@ -2,6 +2,7 @@
 
 import { h, tag } from "../../ui/dom.js";
 import { useMemo } from "../../vendor/hooks.js";
+import { sentenceSigns } from "../writer/beside.js";
 import { markedStatement } from "./findings/passage.js";
 import { findingMark, isOpen } from "./findings/standing.js";
 import { stateTag } from "./states.js";
@@ -69,10 +70,12 @@ function drawSentence(sentence, own, current) {
   const [{ claim, finding }, previous] = [first, first.draft?.sentences[index - 1]];
   const kind = sentence.kind === "heading" ? ".heading" : "";
   const words = [
+    sentence.label && `${sentence.label} `,
     speaker && speaker !== previous?.speaker && !text.startsWith(speaker) && h("b.speaker", `${speaker}: `),
     finding && own.some(isOpen)
       ? h("span", { "data-finding": finding.finding }, markedStatement(finding))
       : h(!claim && !finding?.finding && cues.length ? "span.offered" : "span", text),
+    sentenceSigns(first),
     warning && [" ", tag(warning, "warn")],
   ];
   const isOneLine = !claim || (own.length === 1 && [text, claim.statement?.wording].includes(claim.claim));

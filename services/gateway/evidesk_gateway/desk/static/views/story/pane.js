@@ -77,6 +77,18 @@ function drawClaim(claim, story, commands) {
     ),
     statement?.change === "changed" &&
       notice("The draft has changed since this was checked. It now says: ", h("q", { dir: "auto" }, statement.text)),
+    statement?.change === "context" &&
+      notice(
+        "It leans on words that have changed. They were ",
+        h("q", { dir: "auto" }, statement.leaned_on),
+        " If it still holds, press W and save.",
+      ),
+    statement?.stood_under &&
+      notice(
+        "It was checked under the heading ",
+        h("q", { dir: "auto" }, statement.stood_under),
+        ", and has been moved. If it still holds, press W and save.",
+      ),
     statement?.change === "removed" &&
       notice(
         "The draft no longer says ",

@@ -6,6 +6,7 @@ import { count } from "../../ui/words.js";
 import { sourceFacts, sourceFlags } from "../source.js";
 import { addSourcesForm, useDrops } from "../topic/add-sources.js";
 import { sourceActions } from "../topic/sources.js";
+import { MissingSources } from "../writer/missing.js";
 
 /** @param {import("./frame.js").Tab} props */
 export function PileTab({ story }) {
@@ -77,7 +78,7 @@ export function PileTab({ story }) {
       : sources.length
         ? h("ul.rows", sources.toReversed().map(row))
         : empty("No sources yet. Each one that you add is searched for every claim.");
-  return [mayEdit && addSourcesForm(path), section("Sources", rows)];
+  return [mayEdit && addSourcesForm(path), h(MissingSources, { story }), section("Sources", rows)];
 }
 
 /** @param {Api.PileSource} source */

@@ -52,3 +52,6 @@ export function tally(claims) {
   );
   return [...groups].map(([counted, own]) => `${own.length} ${counted}`);
 }
+
+/** @param {NonNullable<Api.EarlierClaim["state"]>} state */
+export const labelledTag = (state) => h(`span.tag.${STATES[state][1]}`, STATES[state][0]);

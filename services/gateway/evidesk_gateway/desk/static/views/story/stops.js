@@ -4,7 +4,7 @@ import { standingOf } from "./states.js";
 
 /**
  * A claim, or a sentence that has none. `draft` is the one that `sentence` is of.
- * @typedef {{key: string, draft?: Api.DraftView | null, sentence?: Api.DraftSentenceView, claim?: Api.ChecklistItem, finding?: Api.FindingView}} Stop
+ * @typedef {{key: string, draft?: Api.DraftView | null, sentence?: Api.DraftSentenceView, queries?: Api.QueryView[], claim?: Api.ChecklistItem, finding?: Api.FindingView}} Stop
  */
 
 /** @param {number} topicId */
@@ -38,7 +38,7 @@ export function stopsOf(draft, claims, findings = []) {
  * @param {Stop} stop
  */
 export const isOffered = ({ sentence, claim }) =>
-  claim ? standingOf(claim) === "changed" : Boolean(sentence?.cues.length);
+  claim ? ["changed", "context"].includes(standingOf(claim)) : Boolean(sentence?.cues.length);
 
 /**
  * The stop's sentence in another version of the draft, if that still has its words.

@@ -3,6 +3,7 @@ import { go } from "../../core/router.js";
 import { confirm } from "../../ui/dialogs.js";
 import { button, h, section } from "../../ui/dom.js";
 import { count } from "../../ui/words.js";
+import { AssignmentSection } from "../assignments.js";
 import { Members } from "../topic/team.js";
 
 /** @param {import("./frame.js").Tab} props */
@@ -10,6 +11,11 @@ export const StoryTeamTab = ({ story }) =>
   h(
     ".measure",
     h(Members, { owner: `/stories/${story.id}`, ownRole: story.role, noun: "story" }),
+    h(AssignmentSection, {
+      owner: `/stories/${story.id}`,
+      assignment: story.assignment,
+      mayEdit: story.role !== "viewer",
+    }),
     story.role === "owner" &&
       section(
         "Delete",

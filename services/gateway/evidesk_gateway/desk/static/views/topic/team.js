@@ -7,9 +7,10 @@ import { action, button, h, loading, section, tag } from "../../ui/dom.js";
 import { choice, form, input, select, submitButton } from "../../ui/forms.js";
 import { useData } from "../../ui/hooks.js";
 import { capital } from "../../ui/words.js";
+import { AssignmentSection } from "../assignments.js";
 import { moveSection } from "../story/move.js";
 
-const ROLES = ["editor", "viewer", "owner"].map((value) => ({ value, label: capital(value) }));
+const ROLES = ["editor", "viewer", "owner"];
 
 /** @param {import("./frame.js").Tab} props */
 export function TeamTab({ topic }) {
@@ -17,6 +18,11 @@ export function TeamTab({ topic }) {
     ".measure",
     h(Members, { owner: `/topics/${topic.id}`, ownRole: topic.role, noun: topic.story ? "story" : "topic" }),
     topic.story && h("p.muted", `This is the team of the story “${topic.story.title}”, and of all its claims.`),
+    h(AssignmentSection, {
+      owner: `/topics/${topic.id}`,
+      assignment: topic.assignment,
+      mayEdit: topic.role !== "viewer",
+    }),
     topic.role === "owner" && moveSection(topic),
     topic.role === "owner" &&
       section(
@@ -30,6 +36,8 @@ export function TeamTab({ topic }) {
 export function Members({ owner, ownRole, noun }) {
   const [path, isOwner] = [`${owner}/members`, ownRole === "owner"];
   const members = useData(`${owner}/members`)?.items;
+  const hasWriters = owner.startsWith("/stories");
+  const roles = (hasWriters ? [...ROLES, "writer"] : ROLES).map((value) => ({ value, label: capital(value) }));
 
   /** @param {Api.MemberView} member */
   function row({ user_id, name, role, disabled }) {
@@ -55,7 +63,7 @@ export function Members({ owner, ownRole, noun }) {
       { key: user_id },
       h("strong.grows", name, isMe && " (you)"),
       disabled && tag("Disabled", "bad"),
-      isOwner ? select({ "aria-label": `Role of ${name}`, value: role, onchange }, ROLES) : tag(capital(role)),
+      isOwner ? select({ "aria-label": `Role of ${name}`, value: role, onchange }, roles) : tag(capital(role)),
       (isOwner || isMe) && action(isMe ? "Leave" : "Remove", name, takeOff),
     );
   }
@@ -65,6 +73,7 @@ export function Members({ owner, ownRole, noun }) {
     h(
       "p.muted",
       "Editors add sources and label, each with a model of their own. Viewers read and export. Owners also manage the claim, the model and the team.",
+      hasWriters && " Writers see only the draft, and the queries that you send them.",
     ),
     members ? h("ul.rows", members.map(row)) : loading(),
     isOwner &&
@@ -73,7 +82,7 @@ export function Members({ owner, ownRole, noun }) {
         h(
           ".row.ends",
           input("Account name", "name", { required: true, autocomplete: "off" }),
-          choice("Role", "role", ROLES, "editor"),
+          choice("Role", "role", roles, "editor"),
           submitButton("Add member"),
         ),
       ),

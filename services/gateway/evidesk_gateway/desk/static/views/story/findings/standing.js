@@ -13,7 +13,7 @@ export const WORDS = {
   agrees: ["agrees?", "The sources seem to agree", "may agree"],
   nothing_to_check: ["–", "There seems to be nothing to check", ""],
 };
-const DECIDED = ["supported", "contradicted", "disputed", "no_stance", "verdict"];
+const DECIDED = ["supported", "contradicted", "partly", "disputed", "no_stance", "verdict"];
 
 /**
  * A finding is open until it is dismissed or its claim is decided. A difference stays open beside "Supported",

@@ -1,0 +1,103 @@
+// Approving the whole story, and its editions.
+
+import { API, post } from "../../core/api.js";
+import { ask } from "../../ui/dialogs.js";
+import { button, facts, h, loading, section, tag } from "../../ui/dom.js";
+import { textarea } from "../../ui/forms.js";
+import { useData } from "../../ui/hooks.js";
+import { moment } from "../../ui/words.js";
+
+/** @type {Record<string, string>} */
+const STEPS = { submit: "submitted it", approve: "approved it", return: "returned it", drop: "dropped the review" };
+
+/** @param {string[]} open */
+const openList = (open) =>
+  open.length
+    ? h(
+        "ul.effects",
+        open.map((line) => h("li", line)),
+      )
+    : h("p.muted", "Nothing is open.");
+
+/** @param {import("../story/frame.js").Tab} props */
+export function ReviewTab({ story }) {
+  const path = /** @type {const} */ (`/stories/${story.id}`);
+  const review = useData(`${path}/reviews`);
+  const editions = useData(`${path}/editions`)?.items ?? [];
+  if (!review) return loading();
+  const { status, open, revision, edition, changed_since_edition: isChanged } = review;
+
+  /** @type {(action: string, title: string, yes: string, more?: Desk.Child) => () => unknown} */
+  const step = (action, title, yes, more) => () => {
+    const label = edition && action !== "return" ? `What this corrects in edition ${edition}` : "Comment";
+    return ask(
+      title,
+      [more, textarea(label, "comment", { class: "short", maxlength: 10_000, autofocus: true })],
+      ({ comment }, key) => post(`${path}/reviews`, { action, comment, revision }, key),
+      yes,
+    );
+  };
+  const approve = step("approve", "Approve the whole story?", "Approve", [
+    h(
+      "p",
+      "This freezes the draft, its statements, their evidence and the queries as they are. The edition will name what is open:",
+    ),
+    openList(open),
+  ]);
+  return h(
+    ".measure.stack",
+    facts(
+      status === "review" && tag("In review", "warn"),
+      edition && tag(`Edition ${edition} approved`, isChanged ? "neutral" : "good"),
+      isChanged && "Changed since",
+      status === "draft" && !edition && "Not approved yet",
+    ),
+    section("Still open", openList(open)),
+    story.role !== "viewer" &&
+      h(
+        ".row",
+        review.can_approve && button("Approve…", approve, { class: "primary" }),
+        status === "review" && button("Return it…", step("return", "Return the story", "Return it")),
+        (status === "draft" || (status === "approved" && isChanged)) &&
+          button("Submit for approval…", step("submit", "Submit the story for approval", "Submit"), {
+            class: "primary",
+          }),
+      ),
+    editions.length > 0 &&
+      section(
+        "Editions",
+        h(
+          "ul.rows",
+          editions.toReversed().map(({ number, approved_by, approved_at }) => {
+            /** @type {(format: string, label: string) => Desk.Child} */
+            const file = (format, label) =>
+              h("a", { href: `${API}${path}/editions/${number}?format=${format}`, download: true }, label);
+            return h(
+              "li",
+              h(".grows", file("html", `Edition ${number}, to read or print`), facts(approved_by, moment(approved_at))),
+              facts(file("md", "Markdown"), file("json", "JSON")),
+            );
+          }),
+        ),
+      ),
+    review.steps.length > 0 &&
+      section(
+        "Steps",
+        h(
+          "ul.rows",
+          review.steps
+            .toReversed()
+            .map(({ action, by, at, comment }) =>
+              h(
+                "li",
+                h(
+                  ".grows",
+                  facts(h("b", by), STEPS[action], moment(at)),
+                  comment && h("p.said", { dir: "auto" }, comment),
+                ),
+              ),
+            ),
+        ),
+      ),
+  );
+}
