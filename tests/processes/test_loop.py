@@ -8,8 +8,11 @@ import mlflow
 import pandas as pd
 import pytest
 
+from evidesk.models import scout
+from evidesk.models.scout.parameters import Linear
 from evidesk.registry import register_base
 from evidesk.settings import load_settings
+from evidesk_trainer.prior.draft import drafting
 from tests.support.stack import eventually
 from tests.support.system import CLAIM, REPORT
 from tests.support.tiny_models import run_pretrain_command, tiny_base
@@ -97,6 +100,20 @@ def test_a_registered_version_reads_paragraphs_as_the_served_one_does(api, regis
     served = pytest.approx(fresh_scores(api, document), rel=1e-3)
     assert loaded.predict(pd.DataFrame({"sentence": REPORT, "block": [0, 0, 0, 1, 1]})) == served
     assert loaded.predict(REPORT) != served
+
+
+def test_a_registered_version_outlives_the_parameters_that_its_release_shipped(api, registry, tmp_path, monkeypatch):
+    topic, document = start(api, "scout")
+    uri = teach(api, topic, document)["mlflow_uri"]
+    served = pytest.approx(fresh_scores(api, document), abs=1e-3)
+    with drafting(tmp_path / "later") as draft:
+        draft.change(evidence=Linear(bias=0, weights={"statement": -3}))
+    monkeypatch.setenv("EVIDESK_DATA_DIR", str(tmp_path))
+    monkeypatch.setattr(scout, "SHIPPED", tmp_path / "later")
+    monkeypatch.setattr(scout, "load", scout.load.__wrapped__)
+
+    assert mlflow.pyfunc.load_model(uri).predict(REPORT) == served
+    assert list(tmp_path.glob("bases/*/parameters.json"))
 
 
 def test_moving_an_alias_changes_what_is_served(stack, api, registry, tmp_path):

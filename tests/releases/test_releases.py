@@ -6,6 +6,7 @@ import sys
 import tarfile
 
 import mlflow
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -16,12 +17,14 @@ from evidesk_trainer.upkeep import retrain_outdated
 from tests.releases.record import HERE, LOGIN, SURFACE
 from tests.releases.surface import breaks, public_surface, shown_in
 from tests.support.documents import docx, lines, pdf
+from tests.support.scoring import prior_scores
 from tests.support.system import CLAIM, REPORT, System
 
 # The transformers run in int8 or bfloat16, whose sums differ between processors.
-TOLERANCES = {"scout": 0.03, "adaptive": 0.03, "bert": 0.03, "bilstm-fine": 0.001}
-# These models have changed, so their versions are trained again from the labels.
-REMADE, OF_THE_VERSION = ("scout", "adaptive"), ("fingerprint", "version", "revision", "trained_revision")
+TOLERANCES = {"bert": 0.03, "bilstm-fine": 0.001}
+# These models have changed, so their stored versions are trained again and registered ones migrated.
+REMADE = ("scout", "adaptive")
+OF_THE_VERSION = {"fingerprint", "version", "revision", "trained_revision", "threshold", "sentences"}
 
 
 @pytest.fixture(params=sorted(HERE.glob("*.tar.xz")), ids=lambda path: path.name)
@@ -46,6 +49,10 @@ def assert_holds(current, released, where, tolerance=0):
         assert current == released, where
 
 
+def assert_same_ranking(current, released):
+    assert np.argsort(current).tolist() == np.argsort(released).tolist()
+
+
 def assert_same_answers(system, release):
     checker = system.client()
     checker.ok("POST", "/login", json=LOGIN)
@@ -57,9 +64,15 @@ def assert_same_answers(system, release):
 
     for path, released in json.loads((release / "answers.json").read_text()).items():
         assert any(is_fresh(path) for _ in range(4)), (path, checker.read(path))
+        current, changed = checker.read(path), {"older_reading"}
         if released.get("model") in REMADE:
-            released = {key: value for key, value in released.items() if key not in OF_THE_VERSION}
-        assert_holds(checker.read(path), released, path, TOLERANCES.get(released.get("model"), 0))
+            changed |= OF_THE_VERSION
+            if "fingerprint" in released:
+                assert current["fingerprint"] == system.models.get(released["model"]).fingerprint
+            if "sentences" in released:
+                assert_same_ranking(*([each["score"] for each in one["sentences"]] for one in (current, released)))
+        kept = {key: value for key, value in released.items() if key not in changed}
+        assert_holds(current, kept, path, TOLERANCES.get(released.get("model"), 0))
 
 
 def test_what_the_released_manual_shows_is_still_there(tmp_path):
@@ -130,7 +143,13 @@ def test_registered_versions_give_the_scores_that_were_served(release):
 
     for model, scores in served["scores"].items():
         loaded = mlflow.pyfunc.load_model(str(release / "versions" / model))
-        assert loaded.predict(table) == pytest.approx(scores, abs=TOLERANCES[model]), model
+        if model in REMADE:
+            # The checker rejected the second sentence and accepted the fourth.
+            current, untaught = loaded.predict(table), prior_scores(model, served["claim"], served["sentences"])
+            assert_same_ranking(current, scores)
+            assert current[1] < untaught[1] and current[3] > 2 * untaught[3]
+        else:
+            assert loaded.predict(table) == pytest.approx(scores, abs=TOLERANCES[model]), model
 
 
 def test_a_version_from_a_newer_release_is_refused(release):

@@ -2,12 +2,15 @@
 
 import numpy as np
 import pytest
+from scipy.special import logit
 
 from evidesk.arrays import pack, unpack
 from evidesk.corpora.metrics import average_precision
 from evidesk.models import load_model
-from evidesk.models.adaptive.terms import hashed_phrases
+from evidesk.models.scout.words import hashed_phrases
 from evidesk.models.base import Document, Label, LabelledDocument, base_weights
+from evidesk.models.scout.learner.migration import migrated
+from evidesk.models.scout.learner.version import Version
 from evidesk.models.stack import Stack
 from evidesk.settings import Settings
 
@@ -106,10 +109,10 @@ def test_sentences_without_words_can_be_labelled(model):
 
 
 def test_weights_stay_small_and_repeatable_with_many_labels(model):
-    readings = finished(200)
-    stored = pack(model.fit(CLAIM, readings, seed=1))
+    labelled = finished(200)
+    stored = pack(model.fit(CLAIM, labelled, seed=1))
     assert len(stored) < 200_000
-    assert stored == pack(model.fit(CLAIM, readings, seed=1))
+    assert stored == pack(model.fit(CLAIM, labelled, seed=1))
 
 
 def test_the_threshold_follows_how_much_the_checker_marks(model):
@@ -117,3 +120,33 @@ def test_the_threshold_follows_how_much_the_checker_marks(model):
         return model.scorer(CLAIM, model.fit(CLAIM, finished(5, evidence=evidence))).threshold
 
     assert threshold(range(30)) < model.scorer(CLAIM, {}).threshold == threshold([]) < threshold([0])
+
+
+def test_the_sifted_labels_of_release_0_2_0_keep_their_effect(model):
+    here = document(0)
+    first = here.features["phrases"][: here.features["phrase_starts"][1]]
+    old = {
+        "sifted.phrases": first,
+        "sifted.phrase_weights": np.tile(np.float16([0.25, 0]), (len(first), 1)),
+        "sifted.directions": np.column_stack([here.vectors[20], np.zeros(384)]).astype(np.float32),
+        "sifted.offsets": np.float32([0.5, 0]),
+        "sifted.marks": np.array([[here.key, 99]]),
+        "sifted.alphas": np.float32([0.5]),
+    }
+    distances = np.arange(99, -1, -1)
+    nearness = 0.3 + (distances < 4) + np.exp(-distances / 3) + 0.6 * np.exp(-distances / 20)
+    expected = here.vectors @ here.vectors[20] - 0.5 + 0.5 * nearness
+    expected[0] += 0.25 * len(first) ** 0.5
+
+    [found] = Version(migrated(old), None, 0.1).score([here])
+
+    # Hashed phrases now share fewer buckets, so a few other sentences move a little.
+    assert logit(found) + 3 == pytest.approx(expected, abs=0.15)
+
+
+def test_the_marks_of_an_earlier_adaptive_still_raise_their_neighbours(model):
+    here, base = document(0), model.fit(CLAIM, finished(2))
+    old = base | {"marks": np.array([[here.key, 50, 1], [here.key, 10, 0]])}
+    [before], [after] = (scores(model, weights, here) for weights in (base, migrated(old)))
+    assert np.argmax(logit(after) - logit(before)) == 50
+    assert after[51] > 2 * before[51]

@@ -1,4 +1,4 @@
-"""None of these texts is among the lessons that the model was fitted on."""
+"""None of these texts is among the articles that the model was fitted on."""
 
 import numpy as np
 import pytest
@@ -8,11 +8,10 @@ from evidesk.encoder import CROSS_ENCODER, MULTILINGUAL_CROSS_ENCODER, encoder_f
 from evidesk.models import load_model
 from evidesk.models.base import Document, LabelledDocument
 from evidesk.models.scout.tables import named_rows
-from evidesk.settings import Settings
+from tests.support.scoring import SETTINGS, prepared
 
 pytestmark = pytest.mark.slow
 
-SETTINGS = Settings(device="cpu", threads=1)
 CLAIM = "The Hollin dam burst and flooded three villages in May"
 FACT_CHECK = [
     "A viral post claims that the Hollin dam burst and flooded three villages in May.",
@@ -34,16 +33,23 @@ REPORT = [
     "Water bills rose by 4%.",
     "The board met six times.",
 ]
+ARRIVALS = [
+    "A viral post claims that arrivals fell 12% in 2019.",
+    "The harbour opened in 1911.",
+    "Official figures show that arrivals rose 3% that year.",
+    "The museum shop sells postcards.",
+]
+WELLS = [
+    "A leaflet claims that the water from the town's wells is unsafe.",
+    "Tests by the county laboratory found nothing harmful in any of the wells.",
+    "The market is held on Fridays.",
+]
+DISTRICTS = ("Alder", "Brook End", "Cray", "Dunwich", "Eastmoor", "Fen", "Garth", "Holloway", "Inch", "Jura")
 UNRELATED = [
     "Whisk the eggs with the sugar.",
     "There is no evidence that resting the dough helps.",
     "Serve warm.",
 ]
-
-
-def prepared(claim, sentences, name="scout"):
-    vectors = encoder_for(name, SETTINGS).encode(sentences)
-    return Document(sentences, vectors, load_model(name, SETTINGS).prepare(claim, sentences, vectors))
 
 
 def suggestions(claim, sentences):
@@ -57,6 +63,69 @@ def test_a_denial_comes_first_and_repeats_are_set_apart():
     assert scores[3] >= GOOD_MATCH
     assert scores[4] > scores[[0, 1, 2, 5]].max()
     assert scores[[0, 1, 2, 5]].max() < threshold
+
+
+@pytest.mark.parametrize(
+    ("sentences", "claim", "reworded"),
+    [
+        (FACT_CHECK, CLAIM, f"{CLAIM}?"),
+        (FACT_CHECK, CLAIM, "Fact check: did the Hollin dam burst and flood three villages in May?"),
+        (FACT_CHECK, CLAIM, f"Please verify whether t{CLAIM[1:]}"),
+        (FACT_CHECK, CLAIM, "The Hollin dam collapsed and inundated three villages in May"),
+        (ARRIVALS, "Arrivals fell 12% in 2019", "Arrivals fell 12% in 2019?"),
+        (ARRIVALS, "Arrivals fell 12% in 2019", "Fact check: did arrivals fall 12% in 2019?"),
+        (WELLS, "The water from the town's wells is unsafe", "The water from the town's wells is unacceptable"),
+        (GERMAN, "Der Hollin-Damm ist im Mai gebrochen", "Ist der Hollin-Damm im Mai gebrochen?"),
+    ],
+)
+def test_a_question_a_prefix_or_a_synonym_leaves_the_ranking_alike(sentences, claim, reworded):
+    (before, repeats, threshold), (after, *_) = (suggestions(each, sentences) for each in (claim, reworded))
+    assert after.argmax() == before.argmax() not in repeats
+    assert after.max() == pytest.approx(before.max(), abs=0.2)
+    assert repeats and after[repeats].max() < threshold
+
+
+@pytest.mark.parametrize(
+    ("claim", "sentence"),
+    [
+        (
+            "Moreno told Channel 5 that he was frustrated by the failure of the housing bill",
+            "President Luis Moreno has told Channel 5 that the failure of the housing bill left him frustrated.",
+        ),
+        (
+            'Moreno said "we have let young families down"',
+            '"We have let young families down," Moreno said on Tuesday.',
+        ),
+    ],
+)
+def test_where_the_claim_is_that_someone_said_it_their_saying_it_is_evidence(claim, sentence):
+    sentences = ["The interview was recorded at the palace.", sentence, "His term ends next year."]
+    scores, repeats, _ = suggestions(claim, sentences)
+    assert (scores.argmax(), repeats) == (1, [])
+    assert scores[1] >= STRONG_MATCH
+
+
+def test_a_post_that_puts_words_in_someones_mouth_is_still_a_repeat():
+    sentences = [
+        'A viral post claims that Moreno said "we have let young families down".',
+        "The quotation is fake: the transcript shows that he never said it.",
+        "His term ends next year.",
+    ]
+    scores, _, threshold = suggestions('Moreno said "we have let young families down"', sentences)
+    assert scores[1] >= threshold > scores[0]
+
+
+def test_a_sources_own_caveat_ranks_well():
+    sentences = [
+        "Fishing licences by district",
+        *(f"District: {name}; Annual: {len(name) * 911:,}; Daily: {len(name) * 87}" for name in DISTRICTS),
+        "These statistics give the number of fishing licences issued.",
+        "They do not represent the number of anglers.",
+        "Printed on recycled paper.",
+        "The office is closed on public holidays.",
+    ]
+    scores, _, _ = suggestions("Some 60,000 people went fishing last year", sentences)
+    assert len(sentences) - 3 in np.argsort(-scores)[:3]
 
 
 def test_a_source_that_states_the_fact_is_no_repeat():

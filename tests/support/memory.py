@@ -8,7 +8,7 @@ import psutil
 
 from evidesk import encoder
 from evidesk.learning.model_pool import ModelPool
-from evidesk.models import adaptive, reader, scout
+from evidesk.models import reader, scout
 
 # More than the English models take, which most tests need and would have to load again.
 _ALLOWED_GROWTH = 900_000_000
@@ -29,7 +29,7 @@ def _resident():
 
 
 def _unload_models():
-    for load in (encoder._encoder, encoder._multilingual, adaptive.load, scout.load, reader.load_reader):
+    for load in (encoder._encoder, encoder._multilingual, scout._networks, scout.load, reader.load_reader):
         load.cache_clear()
     for each in gc.get_objects():
         if type(each) is ModelPool:

@@ -12,7 +12,7 @@ def fit_adaptive(
     out: Annotated[Path, typer.Option(help="The folder for the parameters.")],
     data: Annotated[Path | None, typer.Option(help="The data folder, which keeps the slow steps.")] = None,
 ) -> None:
-    """Rebuild the parameters that ship with `adaptive`, and print its out-of-fold figure on WiCE.
+    """Run only the first step of `fit-scout`, the English match, and print its out-of-fold figure on WiCE.
 
     It takes up to two hours on one core. Run it again to resume after an interruption.
     """

@@ -14,11 +14,14 @@ def fit_scout(
     bridge: Annotated[
         bool, typer.Option("--bridge", help="First refit the installed map between the encoders' vectors.")
     ] = False,
+    keep_adapters: Annotated[
+        bool, typer.Option("--keep-adapters", help="Fit only the last weights, which takes minutes.")
+    ] = False,
     data: Annotated[Path | None, typer.Option(help="The data folder, which keeps the adapters.")] = None,
 ) -> None:
-    """Rebuild the parameters that ship with the default model.
+    """Rebuild all the parameters of `scout` and `adaptive`.
 
-    It takes under an hour on one core. Run it again to resume after an interruption.
+    It takes up to three hours on one core. Run it again to resume after an interruption.
     """
     import logging
 
@@ -28,12 +31,12 @@ def fit_scout(
     from evidesk.settings import load_settings
     from evidesk_trainer.prior.material import read_material
     from evidesk_trainer.scout.bridge import fit_bridge
-    from evidesk_trainer.scout.course import read_course
+    from evidesk_trainer.scout.training_data import read_training_data
     from evidesk_trainer.scout.rebuild import rebuild
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
     logging.getLogger("evidesk_trainer").setLevel(logging.INFO)
-    course, settings = read_course(read_material(*corpora), factcheck_bench), load_settings(data)
+    training, settings = read_training_data(read_material(*corpora), factcheck_bench), load_settings(data)
     if bridge:
-        save_file(fit_bridge(course, settings), BRIDGE)
-    rebuild(course, settings, out)
+        save_file(fit_bridge(training, settings), BRIDGE)
+    rebuild(training, settings, out, keep_adapters=keep_adapters)

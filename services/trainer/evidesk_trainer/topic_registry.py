@@ -8,6 +8,8 @@ from mlflow import MlflowClient
 from mlflow.entities import Metric, Param, Run, ViewType
 from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 
+from evidesk.catalog import MODELS
+from evidesk.registry.parameters import parameters_source
 from evidesk.registry.connection import experiment_id, ignoring
 from evidesk.registry.pyfunc import Manifest, model_folder
 from evidesk.storage.tables import ModelVersion
@@ -47,7 +49,8 @@ class TopicRegistry:
             [Metric(key, value, now, version.number) for key, value in metrics.items()],
             [Param(key, value) for key, value in (params | version.fingerprint).items()],
         )
-        manifest = Manifest(version.model, version.claim, version.fingerprint, version.base_source)
+        shipped = None if MODELS[version.model].slow else parameters_source(self.client, version.fingerprint)
+        manifest = Manifest(version.model, version.claim, version.fingerprint, version.base_source, shipped)
         with model_folder(manifest, version.weights) as folder:
             self.client.log_artifacts(run.info.run_id, str(folder), "model")
         self.client.set_terminated(run.info.run_id)

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from evidesk import comparison
 from evidesk.findings.records import Passage, Source
-from evidesk.models.adaptive.terms import terms_of
-from evidesk.models.scout.words import words_of
+from evidesk.models.scout.words import terms_of, words_of
 
 
 @lru_cache(maxsize=20_000)

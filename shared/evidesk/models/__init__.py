@@ -9,7 +9,7 @@ from evidesk.settings import Settings
 
 _MODULES = {
     "scout": "scout",
-    "adaptive": "adaptive",
+    "adaptive": "scout",
     "bilstm-direct": "bilstm",
     "bilstm-pre": "bilstm",
     "bilstm-fine": "bilstm",

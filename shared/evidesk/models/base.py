@@ -107,7 +107,7 @@ class Model(ABC):
         return []
 
     @abstractmethod
-    def fit(self, claim: str, readings: Sequence[LabelledDocument], seed: int = 0) -> Arrays:
+    def fit(self, claim: str, documents: Sequence[LabelledDocument], seed: int = 0) -> Arrays:
         """A version's weights. Empty when there is nothing to learn."""
 
     @abstractmethod

@@ -12,7 +12,7 @@ from evidesk.registry.connection import mlflow_client
 from evidesk.settings import Settings
 
 # Where `model_folder` and MLflow between them put a base.
-_BASE_IN_MODEL = "data/version/base"
+BASE_IN_MODEL = "data/version/base"
 
 
 def cached_folder(settings: Settings, source: str) -> Path:
@@ -27,9 +27,9 @@ def base_folder(settings: Settings, source: str) -> Path:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with mlflow_client(settings), tempfile.TemporaryDirectory(dir=folder.parent) as draft:
         files = get_artifact_repository(source, tracking_uri=settings.mlflow_url)
-        if not files.list_artifacts(_BASE_IN_MODEL):
+        if not files.list_artifacts(BASE_IN_MODEL):
             raise ConflictError(f"MLflow has no pre-trained model at {source}. Run `evidesk pretrain` again.")
-        downloaded = Path(files.download_artifacts(_BASE_IN_MODEL, draft))
+        downloaded = Path(files.download_artifacts(BASE_IN_MODEL, draft))
         with suppress(OSError):  # Another process got there first.
             downloaded.rename(folder)
     return folder

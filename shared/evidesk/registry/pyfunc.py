@@ -37,6 +37,8 @@ class Manifest:
     claim: str | None = None
     fingerprint: dict[str, str] = field(default_factory=dict)
     base_source: str | None = None
+    parameters_source: str | None = None
+    """For `scout` and `adaptive`: where MLflow has the parameters that their release shipped."""
     format: int = FORMAT
 
     @classmethod
@@ -73,6 +75,9 @@ class RegisteredVersion:
         own_base = folder / "base"
         base = base_folder(self._settings, manifest.base_source) if manifest.base_source else own_base
         self._model = load_model(manifest.model, self._settings, base if base.exists() else None)
+        if manifest.parameters_source and manifest.fingerprint["base"] != self._model.fingerprint()["base"]:
+            parameters = base_folder(self._settings, manifest.parameters_source)
+            self._model = load_model(manifest.model, self._settings, parameters)
         weights = folder / _WEIGHTS
         self._weights = unpack(weights.read_bytes()) if weights.exists() else {}
         trained_with, in_use = manifest.fingerprint, self._model.fingerprint()

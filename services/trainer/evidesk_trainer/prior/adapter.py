@@ -9,9 +9,8 @@ from evidesk.arrays import Arrays
 from evidesk.encoder import CROSS_ENCODER, checkpoint
 from evidesk.encoder.device import choose_device
 from evidesk.encoder.pooling import Pooled, in_parts
-from evidesk.models.adaptive.cross_encoder import HEADS, MAX_TOKENS, as_read
-from evidesk.models.adaptive.figures import normalise
-from evidesk.models.adaptive.parameters import View
+from evidesk.models.scout.figures import normalise
+from evidesk.models.scout.networks import HEADS, VIEW_TOKENS, View, as_read
 from evidesk.settings import Settings
 from evidesk_trainer.prior.examples import Example, epoch
 from evidesk_trainer.prior.low_rank import Adapted, as_arrays, in_batches, train
@@ -63,6 +62,6 @@ def fit_adapter(view: View, material: Material, settings: Settings, seed: int = 
 
 
 def _batches(view: View, examples: list[Example], random: Random) -> list[_Batch]:
-    tokenizer = checkpoint(CROSS_ENCODER).tokenizer(MAX_TOKENS[view])
-    encoded = [(in_parts(tokenizer, normalise(e.claim), as_read(e.sentences)), e) for e in examples]
+    tokenizer = checkpoint(CROSS_ENCODER).tokenizer(VIEW_TOKENS[view])
+    encoded = [(in_parts(tokenizer, normalise(e.claim), as_read("english", e.sentences)), e) for e in examples]
     return in_batches(encoded, _BATCH_TOKENS, random)

@@ -4,7 +4,7 @@ import hashlib
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -13,14 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
-from evidesk.arrays import Arrays
+from evidesk.arrays import Arrays, Floats
 from evidesk.corpora.gold import GoldDocument, GoldTopic
 from evidesk.encoder import load_encoder
-from evidesk.models.adaptive.cross_encoder import CrossEncoder
-from evidesk.models.adaptive.parameters import ADAPTER_FILES, View
-from evidesk.models.adaptive.passages import find_passages
-from evidesk.models.adaptive.prior import Passes
-from evidesk.models.adaptive.terms import words_of
+from evidesk.models.scout.networks import HEADS, VIEW_TOKENS, AdaptedNetwork, View
+from evidesk.models.scout.passages import find_passages
+from evidesk.models.scout.passes import Passes
 from evidesk.models.files import replacing
 from evidesk.settings import Settings
 from evidesk_trainer.prior.adapter import fit_adapter
@@ -37,10 +35,6 @@ _FULL_TOPIC = 60
 class Page:
     passes: Passes
     gold: NDArray[np.bool_]
-
-    @cached_property
-    def words(self) -> list[list[str]]:
-        return [words_of(sentence) for sentence in self.passes.sentences]
 
 
 @dataclass(frozen=True)
@@ -62,12 +56,12 @@ class Case:
         return min(1, _FULL_TOPIC / int(self.gold.sum()))
 
 
-class _Reader(NamedTuple):
-    cross_encoder: CrossEncoder
+class _Adapted(NamedTuple):
+    network: AdaptedNetwork
     key: bytes
 
 
-class Workshop:
+class StepCache:
     """Runs the slow steps, and keeps their results so that an interrupted fit resumes."""
 
     def __init__(self, settings: Settings, folder: Path) -> None:
@@ -77,7 +71,7 @@ class Workshop:
     def adapters(self, material: Material) -> dict[View, Arrays]:
         return {
             view: self.kept(f"{view}-adapter", material, partial(fit_adapter, view, material, self._settings))
-            for view in ADAPTER_FILES
+            for view in VIEW_TOKENS
         }
 
     def cases(self, material: Material) -> Iterator[Case]:
@@ -85,20 +79,20 @@ class Workshop:
         for fold in range(FOLDS):
             own = material.fold(fold)
             log.info("Fitting the adapters without fold %d of %d", fold + 1, FOLDS)
-            readers = {
-                view: _Reader(CrossEncoder(view, adapter, self._settings), adapter["heads"].tobytes())
+            networks = {
+                view: _Adapted(AdaptedNetwork("english", adapter, self._settings, VIEW_TOKENS[view]), adapter["heads"].tobytes())
                 for view, adapter in self.adapters(material.without(own)).items()
             }
             log.info("Reading fold %d of %d", fold + 1, FOLDS)
-            page = partial(self._page, readers)
+            page = partial(self._page, networks)
             for number, topic in enumerate(own.broad + own.specific):
                 specific = number >= len(own.broad)
                 strangers = _strangers(topic, own.specific, number % 3 == 0 if specific else 2, random)
-                pages = [page(topic.claim, document) for document in topic.documents]
-                unrelated = [page(topic.claim, document) for document in strangers]
+                pages = [page(topic.claim, specific, document) for document in topic.documents]
+                unrelated = [page(topic.claim, specific, document) for document in strangers]
                 yield Case(topic.id, topic.claim, specific, fold, pages, unrelated)
 
-    def _page(self, readers: dict[View, _Reader], claim: str, document: GoldDocument) -> Page:
+    def _page(self, networks: dict[View, _Adapted], claim: str, specific: bool, document: GoldDocument) -> Page:
         encoder, sentences = load_encoder(self._settings), document.sentences
         vectors = self.kept(
             "vectors",
@@ -106,14 +100,17 @@ class Workshop:
             lambda: {"vectors": encoder.encode([claim, *sentences])},
         )["vectors"]
         passages = find_passages(sentences, document.blocks)
-        heads = {
-            view: self.kept(
-                "heads", (key, claim, sentences), partial(reader.heads, claim, sentences, passages)
-            )
-            for view, (reader, key) in readers.items()
-        }
-        gold = np.isin(np.arange(len(sentences)), list(document.evidence))
-        return Page(Passes(claim, vectors[0], sentences, vectors[1:], passages, heads), gold)
+
+        def head(view: View, name: str, groups: Sequence[range]) -> Floats:
+            (network, key), texts = networks[view], [sentences[each.start : each.stop] for each in groups]
+            logits = self.kept("logits", (key, claim, texts), lambda: {"all": network.logits(claim, texts)})
+            return logits["all"][:, HEADS.index(name)]
+
+        alone = [range(index, index + 1) for index in range(len(sentences))]
+        outputs = {name: head("sentence", name, alone) for name in ("broad", "specific")}
+        outputs["in context"] = head("passage", "broad", passages)
+        passes = Passes("english", claim, specific, vectors[0], sentences, vectors[1:], passages, outputs)
+        return Page(passes, np.isin(np.arange(len(sentences)), list(document.evidence)))
 
     def kept(self, kind: str, inputs: object, compute: Callable[[], Arrays]) -> Arrays:
         path = self._folder / f"{kind}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:20]}.safetensors"

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from random import Random
 
 from evidesk.corpora.gold import GoldDocument, GoldTopic
-from evidesk.models.adaptive.figures import normalise
-from evidesk.models.adaptive.parameters import View
-from evidesk.models.adaptive.passages import find_passages
+from evidesk.models.scout.figures import normalise
+from evidesk.models.scout.networks import View
+from evidesk.models.scout.passages import find_passages
 from evidesk_trainer.prior.material import Material
 from evidesk_trainer.prior.templates import statistic_pairs
 

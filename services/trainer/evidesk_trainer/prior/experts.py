@@ -1,19 +1,15 @@
-"""Fits the prior: logistic models for broad topics and for specific claims, and their blend."""
+"""Fits the English match: logistic models for broad topics and for specific claims."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from random import Random
 
 import numpy as np
 
-from evidesk.models.adaptive.claims import claim_signals
-from evidesk.models.adaptive.context import Signal, Signals
-from evidesk.models.adaptive.parameters import Linear, Prior
-from evidesk.models.adaptive.prior import prior_signals
+from evidesk.models.scout.context import Signal, Signals
+from evidesk.models.scout.parameters import Match
+from evidesk.models.scout.match import match_signals
 from evidesk_trainer.prior.cases import Case, Page
-from evidesk_trainer.prior.examples import reworded
 from evidesk_trainer.prior.logistic import FALLING, FREE, RISING, Rows, fit_logistic
-from evidesk_trainer.prior.templates import statistic_pairs
 
 _STYLE_PENALTY = 150
 _SENTENCE = {
@@ -42,8 +38,8 @@ class Described:
     case: Case
     signals: list[Signals]
 
-    def logits(self, prior: Prior) -> list[Signal]:
-        return [prior.logits(self.case.claim, each) for each in self.signals[: len(self.case.pages)]]
+    def logits(self, match: Match) -> list[Signal]:
+        return [match.logits(self.case.specific, each) for each in self.signals[: len(self.case.pages)]]
 
 
 def describe(cases: Sequence[Case]) -> tuple[list[Described], Signal]:
@@ -69,13 +65,10 @@ def fit_styles(cases: Sequence[Case]) -> tuple[dict[str, Signal], Signal]:
     return {name: _solve(total - own) for name, own in sums.items()}, _solve(total)
 
 
-def fit_prior(described: Sequence[Described], more_topics: Sequence[str]) -> Prior:
+def fit_match(described: Sequence[Described]) -> Match:
     broad = [each for each in described if not each.case.specific]
     specific = [each for each in described if each.case.specific]
-    return Prior(
-        specificity=_fit_specificity(
-            [*(each.case.claim for each in broad), *more_topics], [each.case.claim for each in specific]
-        ),
+    return Match(
         broad=fit_logistic(_rows(broad), _BROAD, 60),
         alone=fit_logistic(_rows(broad), _ALONE, 60),
         specific=fit_logistic(_rows(specific), _SPECIFIC, 10),
@@ -90,20 +83,8 @@ def _rows(described: Sequence[Described]) -> list[Rows]:
     ]
 
 
-def _fit_specificity(topics: list[str], claims: list[str]) -> Linear:
-    random = Random(0)
-    topics = [reworded(topic, random) for topic in topics for _ in range(3)]
-    claims = claims + [pair.claim for pair in statistic_pairs(len(claims) // 3, random) if pair.evidence]
-    rows = [
-        Rows(claim_signals(text), np.array([specific]), 100 / len(texts))
-        for specific, texts in enumerate((topics, claims))
-        for text in texts
-    ]
-    return fit_logistic(rows, dict.fromkeys(rows[0].signals, FREE), 1)
-
-
 def _signals(page: Page, style: Signal) -> Signals:
-    return prior_signals(page.passes, page.words, page.passes.vectors @ style)
+    return match_signals(page.passes, page.passes.vectors @ style)
 
 
 def _style_sums(case: Case) -> Signal:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from evidesk.models.adaptive.context import Signal, Signals
-from evidesk.models.adaptive.parameters import Linear
+from evidesk.models.scout.context import Signal, Signals
+from evidesk.models.scout.parameters import Linear, term
 
 RISING, FALLING, FREE = (0, None), (None, 0), (None, None)
 Signs = Mapping[str, tuple[int | None, int | None]]
@@ -25,7 +25,7 @@ class Rows:
 
 
 def fit_logistic(parts: Sequence[Rows], signs: Signs, penalty: float) -> Linear:
-    table = np.column_stack([np.concatenate([part.signals[name] for part in parts]) for name in signs])
+    table = np.column_stack([np.concatenate([term(name, part.signals) for part in parts]) for name in signs])
     gold = np.concatenate([part.gold for part in parts])
     weights = np.concatenate([np.full(len(part.gold), part.weight) for part in parts])
     offsets = [part.offset for part in parts if part.offset is not None]

@@ -1,27 +1,25 @@
-"""From the development corpora to the files that ship."""
+"""Fits what rests on the English matching adapters: the match, the personal weights and the thresholds."""
 
 import logging
 from collections.abc import Sequence
 from pathlib import Path
-from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import save
 from scipy.special import expit
 
 from evidesk.corpora.metrics import average_precision, confusion
 from evidesk.encoder import load_encoder
-from evidesk.models.adaptive.context import Signal
-from evidesk.models.adaptive.learner import learn
-from evidesk.models.adaptive.parameters import ADAPTER_FILES, PARAMETERS_FILE, Linear, Parameters
-from evidesk.models.adaptive.scorer import AdaptiveScorer
 from evidesk.models.base import LabelledDocument
-from evidesk.models.files import replacing
+from evidesk.models.scout.context import Signal
+from evidesk.models.scout.learner.finished import fit_base
+from evidesk.models.scout.learner.version import Version
+from evidesk.models.scout.parameters import Linear
 from evidesk.settings import Settings
-from evidesk_trainer.prior import episodes
-from evidesk_trainer.prior.cases import Workshop
-from evidesk_trainer.prior.experts import Described, describe, fit_prior
+from evidesk_trainer.prior.cases import StepCache
+from evidesk_trainer.prior.draft import Draft, drafting
+from evidesk_trainer.prior.episodes import PERSONAL, episodes, finished_documents
+from evidesk_trainer.prior.experts import Described, describe, fit_match
 from evidesk_trainer.prior.logistic import fit_logistic
 from evidesk_trainer.prior.material import FOLDS, Material
 
@@ -35,54 +33,44 @@ _Outcome = tuple[NDArray[np.bool_], Signal]
 
 
 def rebuild(material: Material, settings: Settings, out: Path) -> dict[str, float]:
-    """Writes the files, and gives figures for the specific claims, out of fold."""
-    workshop = Workshop(settings, settings.data_dir / "fit-adaptive")
-    described, style = describe(list(workshop.cases(material)))
-    log.info("Fitting the prior and the personal weights")
-    more_topics = sorted({pair.claim for pair in material.pairs})
-    encoder_digest = load_encoder(settings).fingerprint.rpartition("@")[2]
-    parameters = _fit_parameters(described, more_topics, style, encoder_digest)
-    figures = _out_of_fold(described, more_topics)
-    log.info("Fitting the adapters on everything")
-    for view, adapter in workshop.adapters(material).items():
-        with replacing(out / ADAPTER_FILES[view]) as unfinished:
-            unfinished.write_bytes(save(adapter))
-    with replacing(out / PARAMETERS_FILE) as unfinished:
-        unfinished.write_text(parameters.model_dump_json(indent=1) + "\n", encoding="utf-8")
-    return figures
+    """Writes the installed files with only this part of them fitted again."""
+    with drafting(out) as draft:
+        return refit_match(material, settings, draft)
 
 
-def _fit_parameters(
-    described: Sequence[Described], more_topics: Sequence[str], style: Signal, encoder_digest: str
-) -> Parameters:
-    prior, random = fit_prior(described, more_topics), Random(0)
+def refit_match(material: Material, settings: Settings, draft: Draft) -> dict[str, float]:
+    """Gives figures for the specific claims, out of fold."""
+    cache = StepCache(settings, settings.data_dir / "fit-adaptive")
+    described, style = describe(list(cache.cases(material)))
+    log.info("Fitting the match and the personal weights")
+    match = fit_match(described)
     broad = [
-        (each.case, episodes.finished_readings(each.case, each.logits(prior)))
-        for each in described
-        if not each.case.specific
+        (each.case, finished_documents(each.case, each.logits(match))) for each in described if not each.case.specific
     ]
-    rows = [row for topic in broad for row in episodes.between_documents(*topic)]
-    rows += [row for topic in broad for row in episodes.within_documents(*topic, random)]
-    personal = fit_logistic(rows, episodes.PERSONAL, 10)
-    replayed = [(case.gold, _replay(readings, personal)) for case, readings in broad]
+    personal = fit_logistic([rows for topic in broad for rows in episodes(*topic)], PERSONAL, 10)
+    replayed = [(case.gold, _replay(documents, personal)) for case, documents in broad]
     unlabelled: dict[bool, list[_Outcome]] = {False: [], True: []}
     for each in described:
-        unlabelled[each.case.specific].append((each.case.gold, expit(np.concatenate(each.logits(prior)))))
-    return Parameters(
-        prior=prior,
+        unlabelled[each.case.specific].append((each.case.gold, expit(np.concatenate(each.logits(match)))))
+    draft.change(
+        english=match,
         personal=personal,
         broad_threshold=_best_threshold(replayed + unlabelled[False]),
         specific_threshold=_best_threshold(unlabelled[True]),
-        encoder_digest=encoder_digest,
+        encoder_digest=load_encoder(settings).fingerprint.rpartition("@")[2],
         style=style.round(6).tolist(),
     )
+    log.info("Fitting the matching adapters on everything")
+    for view, adapter in cache.adapters(material).items():
+        draft.set_adapter(view, adapter)
+    return _out_of_fold(described)
 
 
-def _replay(readings: list[LabelledDocument], personal: Linear) -> Signal:
+def _replay(documents: list[LabelledDocument], personal: Linear) -> Signal:
     """Scores divided by each version's own factor, so that one threshold can be tried on them all."""
-    scorers = [AdaptiveScorer(learn(readings[:number], 0), personal, 1) for number in range(len(readings))]
+    versions = [Version(fit_base(documents[:number], 0), personal, 1) for number in range(len(documents))]
     return np.concatenate(
-        [s.score([reading.document])[0] / s.threshold for s, reading in zip(scorers, readings, strict=True)]
+        [v.score([each.document])[0] / v.threshold for v, each in zip(versions, documents, strict=True)]
     )
 
 
@@ -96,7 +84,7 @@ def _mean_f1(outcomes: Sequence[_Outcome], threshold: float) -> float:
     return float(np.mean([confusion(gold, scores >= threshold).f1 for gold, scores in outcomes]))
 
 
-def _out_of_fold(described: Sequence[Described], more_topics: Sequence[str]) -> dict[str, float]:
+def _out_of_fold(described: Sequence[Described]) -> dict[str, float]:
     """Within one adapter's fold, so that a claim's labels reach its scores by no route at all."""
     precisions = []
     for fold in range(FOLDS):
@@ -104,9 +92,9 @@ def _out_of_fold(described: Sequence[Described], more_topics: Sequence[str]) -> 
         claims = [each for each in own if each.case.specific]
         for part in range(min(_PARTS, len(claims))):
             held_out = {each.case.id: each for each in claims[part::_PARTS]}
-            prior = fit_prior([each for each in own if each.case.id not in held_out], more_topics)
+            match = fit_match([each for each in own if each.case.id not in held_out])
             precisions += [
-                average_precision(each.case.gold, np.concatenate(each.logits(prior)))
+                average_precision(each.case.gold, np.concatenate(each.logits(match)))
                 for each in held_out.values()
             ]
     return {

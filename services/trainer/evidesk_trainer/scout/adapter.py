@@ -10,7 +10,7 @@ from evidesk.arrays import Arrays
 from evidesk.encoder import MAX_TOKENS, checkpoint
 from evidesk.encoder.device import choose_device
 from evidesk.encoder.pooling import Pooled, in_parts
-from evidesk.models.scout.readers import NETWORKS, ROLE_LAYERS, ROLES, Route, as_read
+from evidesk.models.scout.networks import NETWORKS, ROLE_LAYERS, ROLES, Route, as_read
 from evidesk.settings import Settings
 from evidesk_trainer.prior.low_rank import Adapted, as_arrays, in_batches, train
 from evidesk_trainer.scout.examples import Example
@@ -18,7 +18,7 @@ from evidesk_trainer.scout.examples import Example
 _RATE = 1.5e-3
 _BATCH_TOKENS = 800
 _USUAL_EXAMPLES_A_BATCH = 16
-# The lessons are few, and the adapter would otherwise grow sure of each.
+# The articles are few, and the adapter would otherwise grow sure of each.
 _SMOOTHING = 0.05
 
 
@@ -46,7 +46,7 @@ def fit_adapter(
     batches = []
     for examples in epochs:
         encoded = [
-            (in_parts(tokenizer, as_read(route, e.claim), [as_read(route, e.sentence)]), e) for e in examples
+            (in_parts(tokenizer, as_read(route, [e.claim])[0], as_read(route, [e.sentence])), e) for e in examples
         ]
         batches += in_batches(encoded, _BATCH_TOKENS, random)
     network = _Network(route).to(choose_device(settings).kind)

@@ -7,10 +7,10 @@ from random import Random
 from typing import TypeVar
 
 from evidesk.corpora.gold import GoldTopic
-from evidesk.models.scout.readers import Route
+from evidesk.models.scout.networks import Route
 from evidesk.models.scout.words import words_of
-from evidesk_trainer.scout.course import Course
-from evidesk_trainer.scout.lessons import MARKS, Lesson, is_held_out
+from evidesk_trainer.scout.training_data import TrainingData
+from evidesk_trainer.scout.articles import MARKS, Article, is_held_out
 
 T = TypeVar("T")
 
@@ -33,30 +33,30 @@ class Example:
     """Any of these is right."""
 
 
-def epoch(route: Route, course: Course, random: Random, *, with_held_out: bool) -> list[Example]:
-    lessons = [
-        lesson
-        for lesson in course.lessons
-        if (lesson.english or route == "multilingual") and (with_held_out or not lesson.held_out)
+def epoch(route: Route, data: TrainingData, random: Random, *, with_held_out: bool) -> list[Example]:
+    articles = [
+        article
+        for article in data.articles
+        if (article.english or route == "multilingual") and (with_held_out or not article.held_out)
     ]
-    taught = [example for lesson in lessons for example in _of_lesson(lesson, route, random)]
+    taught = [example for article in articles for example in _of_article(article, route, random)]
     # Held-out pages stay out to the end, so that they can measure the adapter that ships.
-    pages = [topic for topic in course.corpora.specific if not is_held_out(topic.claim)]
-    arguments = _some(course.corpora.pairs, _ARGUMENTS, random)
+    pages = [topic for topic in data.corpora.specific if not is_held_out(topic.claim)]
+    arguments = _some(data.corpora.pairs, _ARGUMENTS, random)
     return [
         *taught,
         *_off_topic(taught, random),
-        *_framed(_some(course.statements, _FRAMED_CLAIMS, random), random),
+        *_framed(_some(data.statements, _FRAMED_CLAIMS, random), random),
         *(example for topic in _some(pages, _PAGES, random) for example in _of_page(topic, random)),
         *(Example(p.claim, p.sentence, _EVIDENCE if p.evidence else ("none", "repeats")) for p in arguments),
     ]
 
 
-def _of_lesson(lesson: Lesson, route: Route, random: Random) -> Iterator[Example]:
-    for sentence, role in zip(lesson.sentences, lesson.roles, strict=True):
-        claim = lesson.claim
-        if route == "multilingual" and lesson.translations and random.random() < _TRANSLATED_SHARE:
-            claim = random.choice(lesson.translations)
+def _of_article(article: Article, route: Route, random: Random) -> Iterator[Example]:
+    for sentence, role in zip(article.sentences, article.roles, strict=True):
+        claim = article.claim
+        if route == "multilingual" and article.translations and random.random() < _TRANSLATED_SHARE:
+            claim = random.choice(article.translations)
         elif random.random() < 0.3:
             # Checkers often paste a claim as a quotation.
             claim = '"' + claim.strip('".') + '."'

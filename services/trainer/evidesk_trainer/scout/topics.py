@@ -6,12 +6,10 @@ import numpy as np
 
 from evidesk.corpora.gold import GoldDocument, GoldTopic
 from evidesk.encoder import load_encoder
-from evidesk.models.adaptive.parameters import Linear
-from evidesk.models.adaptive.parts import PartRead
-from evidesk.models.adaptive.passages import find_passages
-from evidesk.models.adaptive.prior import Passes
-from evidesk.models.scout.reading import Reading
-from evidesk.models.scout.signals import text_signals
+from evidesk.models.scout.parameters import Linear
+from evidesk.models.scout.passages import find_passages
+from evidesk.models.scout.passes import Passes
+from evidesk.models.scout.match import match_signals
 from evidesk.settings import Settings
 from evidesk_trainer.prior.cases import Case, Page
 from evidesk_trainer.prior.experts import fit_styles
@@ -37,7 +35,7 @@ def fit_broad(topics: Sequence[GoldTopic], settings: Settings) -> Linear:
     styles, _ = fit_styles(cases)
     rows = [
         Rows(
-            text_signals(_reading(page.passes), page.passes.vectors @ styles[case.id]), page.gold, case.weight
+            match_signals(page.passes, page.passes.vectors @ styles[case.id]), page.gold, case.weight
         )
         for case in cases
         for page in case.pages
@@ -48,10 +46,5 @@ def fit_broad(topics: Sequence[GoldTopic], settings: Settings) -> Linear:
 def _page(claim: str, document: GoldDocument, settings: Settings) -> Page:
     sentences = document.sentences
     vectors = load_encoder(settings).encode([claim, *sentences])
-    passes = Passes(claim, vectors[0], sentences, vectors[1:], find_passages(sentences, document.blocks), {})
+    passes = Passes("multilingual", claim, 0, vectors[0], sentences, vectors[1:], find_passages(sentences, document.blocks))
     return Page(passes, np.isin(np.arange(len(sentences)), list(document.evidence)))
-
-
-def _reading(passes: Passes) -> Reading:
-    unread = PartRead(passes.claim, passes.sentences, (), {})
-    return Reading("multilingual", 0, passes.claim_vector, passes.vectors, passes.passages, unread)

@@ -46,7 +46,7 @@ class Bert(Model):
     def fingerprint(self) -> dict[str, str]:
         return {"base": self._manifest.fingerprint}
 
-    def fit(self, claim: str, readings: Sequence[LabelledDocument], seed: int = 0) -> Arrays:
+    def fit(self, claim: str, documents: Sequence[LabelledDocument], seed: int = 0) -> Arrays:
         return {}
 
     def scorer(self, claim: str, weights: Arrays) -> Scorer:

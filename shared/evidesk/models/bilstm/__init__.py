@@ -28,8 +28,8 @@ class Direct(Model):
     def fingerprint(self) -> dict[str, str]:
         return {"vectors": self._vectors.fingerprint()}
 
-    def fit(self, claim: str, readings: Sequence[LabelledDocument], seed: int = 0) -> Arrays:
-        sentences, evidence = _examples(readings)
+    def fit(self, claim: str, documents: Sequence[LabelledDocument], seed: int = 0) -> Arrays:
+        sentences, evidence = _examples(documents)
         if not sentences:
             return {}
         random = np.random.default_rng(seed)
@@ -53,7 +53,7 @@ class Pretrained(Model):
     def fingerprint(self) -> dict[str, str]:
         return {"base": self._manifest.fingerprint, "vectors": self._manifest.params["vectors"]}
 
-    def fit(self, claim: str, readings: Sequence[LabelledDocument], seed: int = 0) -> Arrays:
+    def fit(self, claim: str, documents: Sequence[LabelledDocument], seed: int = 0) -> Arrays:
         return {}
 
     def scorer(self, claim: str, weights: Arrays) -> Scorer:
@@ -61,8 +61,8 @@ class Pretrained(Model):
 
 
 class FineTuned(Pretrained):
-    def fit(self, claim: str, readings: Sequence[LabelledDocument], seed: int = 0) -> Arrays:
-        sentences, evidence = _examples(readings)
+    def fit(self, claim: str, documents: Sequence[LabelledDocument], seed: int = 0) -> Arrays:
+        sentences, evidence = _examples(documents)
         if not sentences:
             return {}
         random = np.random.default_rng(seed)
@@ -81,12 +81,12 @@ def load(name: str, settings: Settings, base: Path | None = None) -> Model:
     return FineTuned(settings, base) if name == "bilstm-fine" else Pretrained(settings, base)
 
 
-def _examples(readings: Sequence[LabelledDocument]) -> tuple[list[str], list[bool]]:
-    finished = [reading for reading in readings if reading.finished]
-    sentences = [sentence for reading in finished for sentence in reading.document.sentences]
+def _examples(documents: Sequence[LabelledDocument]) -> tuple[list[str], list[bool]]:
+    finished = [each for each in documents if each.finished]
+    sentences = [sentence for each in finished for sentence in each.document.sentences]
     evidence = [
-        reading.labels.get(index, False)
-        for reading in finished
-        for index in range(len(reading.document.sentences))
+        each.labels.get(index, False)
+        for each in finished
+        for index in range(len(each.document.sentences))
     ]
     return sentences, evidence

@@ -1,38 +1,52 @@
-"""Whether a claim is a statement to test, or a broad topic to gather arguments on."""
+"""What a claim's own wording tells: a statement or a broad topic, a question, a report of speech."""
 
 import re
 
+import numpy as np
+
 from evidesk.encoder.language import is_english
-from evidesk.models.adaptive.parameters import Prior
+from evidesk.models.scout import cues
+from evidesk.models.scout.context import Signals
 from evidesk.models.scout.words import words_of
 
-_QUOTED = re.compile(r'["“„«「].*?["”“»」]')
-_REPORTED = re.compile(r"\b(?:says?|said|told|wrote|tweeted)\b", re.IGNORECASE)
-_OPINION = re.compile(
-    r"^this house\b|\b(?:should(?:n't)?|ought|must be|(?:un)?justified|immoral|(?:un)?acceptable"
-    r"|sollten?|deber[ií]a(?:n|mos)?|devrai(?:t|ent)|devrions|dever[ií]a(?:m|mos)?|dovre(?:bbe(?:ro)?|mmo)"
-    r"|zouden moeten|zou moeten|powin(?:ien|n[aoy]|niśmy)|bör|seharusnya|следует|يجب|ينبغي)\b"
-    r"|应该|應該|べき|चाहिए",
+_LEAD_IN = re.compile(
+    r"^\W*(?:(?:fact[- ]?check|claim|check|verify|question|true or false|rumou?r)\s*[:\N{EN DASH}\N{EM DASH}]"
+    r"|is it true that\b)\s*",
     re.IGNORECASE,
 )
-_YES_OR_NO = re.compile(
-    r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would)(?:n['’]t)?\b", re.IGNORECASE
-)
+_QUESTION_MARKS = "?？؟"
 
 
-def is_open_question(claim: str) -> bool:
-    """It asserts nothing that a sentence could repeat or deny."""
-    return claim.rstrip().endswith(("?", "？", "؟")) and not _YES_OR_NO.match(claim)
+def plain_claim(claim: str) -> str:
+    """Without the lead-in and the question mark that only ask for it to be checked."""
+    claim = _LEAD_IN.sub("", claim).strip() or claim
+    return claim if _is_open_question(claim) else claim.strip(f"{_QUESTION_MARKS}¿ ") or claim
 
 
-def is_topic(claim: str) -> bool:
-    """A proposal, a value judgement or a bare subject. That somebody uttered one is a statement."""
-    proposes = _OPINION.search(_QUOTED.sub("", claim).strip()) and not _REPORTED.search(claim)
-    return bool(proposes) or len(words_of(claim)) <= 2
+def claim_signals(claim: str) -> Signals:
+    """Each has one value. `claim` is a plain one."""
+    words = words_of(claim)
+    # Fact checkers begin with "Says" where the speaker is not in doubt.
+    speech = bool(cues.SPEECH.search(claim, 2))
+    # That somebody made a proposal is a statement.
+    proposal = bool(cues.PROPOSAL.search(cues.QUOTATION.sub("", claim).strip())) and not cues.SPEECH.search(claim)
+    # A proposal or a bare subject is a broad topic, however many words and dates it has.
+    detail = not proposal and len(words) > 2
+    values = {
+        "proposal": proposal,
+        "subject": len(words) <= 2,
+        "figure": detail and any(word[0].isdigit() for word in words),
+        "length": detail * np.log(np.clip(len(words), 3, 12) / 3),
+        "past": not proposal and bool(cues.PAST.search(claim)),
+        "present": not proposal and bool(cues.PRESENT.search(claim)),
+        "judgement": bool(cues.JUDGEMENT.search(claim)),
+        "foreign": detail and not is_english([claim]),
+        "speech": speech,
+        "open question": _is_open_question(claim),
+    }
+    return {name: np.array([value], float) for name, value in values.items()}
 
 
-def specific_share(claim: str, english_prior: Prior) -> float:
-    """How far the claim is to be scored as a specific one, from 0 to 1."""
-    if not is_english([claim]):
-        return float(not is_topic(claim))
-    return english_prior.specific_share(claim if is_topic(claim) else _OPINION.sub("will", claim))
+def _is_open_question(claim: str) -> bool:
+    """It asks who or when, and so asserts nothing that a sentence could repeat."""
+    return claim.endswith(tuple(_QUESTION_MARKS)) and bool(cues.QUESTION_WORD.search(claim))

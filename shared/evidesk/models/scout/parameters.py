@@ -1,72 +1,105 @@
-"""What `evidesk fit-scout` fits and the wheel ships."""
+"""Every fitted number outside the networks, and how they make a score. `evidesk fit-scout` rebuilds them."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel
-from scipy.special import expit, logit
+from scipy.special import expit, log_expit
 
-from evidesk.models.adaptive.context import Signal, Signals
-from evidesk.models.adaptive.parameters import Linear
-from evidesk.models.scout.readers import Route
+from evidesk.models.files import digest_of
+from evidesk.models.scout.networks import ADAPTERS, adapter_file
+from evidesk.models.scout.claims import claim_signals
+from evidesk.models.scout.context import Signal, Signals
+from evidesk.models.scout.match import match_signals
+from evidesk.models.scout.passes import Passes
+from evidesk.models.scout.signals import role_signals, text_signals
 
 SHIPPED = Path(__file__).with_name("shipped")
-ADAPTER_FILES: dict[Route, str] = {
-    "english": "english.safetensors",
-    "multilingual": "multilingual.safetensors",
-}
 PARAMETERS_FILE = "parameters.json"
+TIMES = " * "
 
-_MOST_ABOVE_THE_MATCH = 3.5
-_LEAST_FOR_A_PLAIN_MATCH = 0.35
-_LEAST_FOR_A_NAMED_ROW = 0.4
-_ROLE_WEIGHT = 0.15
-_MOST_FOR_A_REPEAT = 0.04
-# A repeat is folded out of sight, so a doubtful one is only marked down. These are a logit and a cosine.
-_SURE_REPEAT, _RELATED = 1.5, 0.3
+# The logit of one in ten.
+_CONVINCING = -2.2
 
 
-class Judge(BaseModel, frozen=True):
-    """Weighs sentences' roles against how well they match the claim."""
-
-    tests: Linear
-    """Whether a sentence is evidence, where the claim is disputed."""
-    repeats: Linear
-
-    def weigh(self, signals: Signals) -> tuple[Signal, NDArray[np.bool_]]:
-        """Gives each sentence's logit of being evidence, and whether it only repeats the claim."""
-        repeating, disputed = self.repeats.logits(signals), signals["disputed"] > 0
-        match, tests = signals["match"], self.tests.logits(signals) - 2 * signals["quotes"]
-        # A fact check of a whole speech refutes other claims too, so a role can't outrun the match by much.
-        tests = -np.logaddexp(-tests, -match - _MOST_ABOVE_THE_MATCH)
-        # Real articles are less clear-cut than the lessons.
-        tests = np.minimum(tests, tests / 2)
-        # A close match in the source's own voice stays suggested, even beside a repeat.
-        plain = np.minimum(expit(match) * signals["plain"], _LEAST_FOR_A_PLAIN_MATCH)
-        chances = np.where(
-            disputed,
-            np.maximum(expit(tests), plain) * expit(-repeating),
-            expit(match + _ROLE_WEIGHT * signals["evidence if specific"]),
-        )
-        least = _LEAST_FOR_A_NAMED_ROW * signals["named row"]
-        chances = np.maximum(chances * signals["bearing"], least).clip(1e-12, 1 - 1e-9)
-        repeats = (
-            (repeating > _SURE_REPEAT)
-            & (disputed | (signals["repeats"] > 0))
-            & (signals["cosine"] > _RELATED)
-        )
-        return logit(np.where(repeats, _MOST_FOR_A_REPEAT * chances, chances)), repeats
+def digest(folder: Path) -> str:
+    return digest_of(folder / PARAMETERS_FILE, *(adapter_file(folder, name) for name in ADAPTERS))
 
 
-class Matcher(BaseModel, frozen=True):
-    """How well a sentence matches the claim in other languages. English has the prior of `adaptive`."""
+def term(name: str, signals: Mapping[str, Signal]) -> Signal:
+    """A signal, or the product of several whose names are joined by `TIMES`."""
+    first, _, others = name.partition(TIMES)
+    return signals[first] * term(others, signals) if others else signals[first]
 
-    specific: Linear
+
+class Linear(BaseModel, frozen=True):
+    """A logistic model over named signals and their products."""
+
+    bias: float
+    weights: dict[str, float]
+
+    def logits(self, signals: Mapping[str, Signal]) -> Signal:
+        return np.asarray(self.bias + sum(weight * term(name, signals) for name, weight in self.weights.items()))
+
+
+class Match(BaseModel, frozen=True):
+    """How well a sentence matches a broad topic, and a specific statement."""
+
     broad: Linear
+    specific: Linear
+    alone: Linear | None = None
+    """For broad topics too, but blind to the neighbouring sentences."""
+
+    def logits(self, statement: float, signals: Mapping[str, Signal]) -> Signal:
+        broad = self.broad.logits(signals)
+        if self.alone:
+            # Dull neighbours don't hide a sentence that convinces on its own.
+            alone = self.alone.logits(signals)
+            broad = np.maximum(broad, alone - np.maximum(_CONVINCING - alone, 0))
+        return statement * self.specific.logits(signals) + (1 - statement) * broad
 
 
 class Parameters(BaseModel, frozen=True):
-    judges: dict[Route, Judge]
-    multilingual: Matcher
+    kind: Linear
+    """Whether a claim is a specific statement."""
+    english: Match
+    multilingual: Match
+    dispute: Linear
+    """Whether the text around a sentence discusses the claim as a claim, as a fact check does."""
+    repeat: Linear
+    """Whether a sentence only repeats the claim."""
+    evidence: Linear
+    """What to add to the match, for a sentence that is no repeat."""
+    personal: Linear
+    """What to add for a checker's finished documents."""
+    broad_threshold: float
+    specific_threshold: float
+    encoder_digest: str
+    style: list[float]
+    """The direction, among that encoder's vectors, in which evidence lies whatever its topic."""
     wording: dict[str, float]
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        return cls.model_validate_json((folder / PARAMETERS_FILE).read_bytes())
+
+    def statement(self, claim: str) -> float:
+        return float(expit(self.kind.logits(claim_signals(claim)))[0])
+
+    def signals(self, passes: Passes, style: Signal) -> Signals:
+        signals = match_signals(passes, style)
+        match = (self.english if passes.route == "english" else self.multilingual).logits(passes.statement, signals)
+        return signals | text_signals(passes, match) | role_signals(passes, self.wording)
+
+    def with_dispute(self, signals: Signals, *, roles: bool = True) -> Signals:
+        disputed = expit(self.dispute.logits(signals)) * roles
+        return signals | {"disputed": disputed, "undisputed": 1 - disputed, "roles": np.full(len(disputed), float(roles))}
+
+    def judge(self, signals: Signals, *, roles: bool = True) -> tuple[Signal, Signal]:
+        """Gives each sentence's logit of being evidence, and the chance that it only repeats the claim."""
+        signals = self.with_dispute(signals, roles=roles)
+        repeat = self.repeat.logits(signals) if roles else np.full(len(signals["match"]), -np.inf)
+        log_chance = log_expit(-repeat) + log_expit(signals["match"] + self.evidence.logits(signals))
+        return log_chance - np.log(1e-9 - np.expm1(log_chance)), expit(repeat)

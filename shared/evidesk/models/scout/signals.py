@@ -1,86 +1,93 @@
-"""What the logistic models of `scout` are given."""
+"""The signals of what each sentence does to the claim, and of how the document treats it."""
+
+import re
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d
 from scipy.special import expit, logit, softmax
 
-from evidesk.models.adaptive.context import Signal, Signals, around, smoothed
-from evidesk.models.adaptive.passages import best_of_passage
-from evidesk.models.scout.claims import is_open_question, is_topic
-from evidesk.models.scout.disputes import disputed, quoting
-from evidesk.models.scout.readers import ROLES
-from evidesk.models.scout.reading import Reading
+from evidesk.models.scout import cues
+from evidesk.models.scout.claims import claim_signals
+from evidesk.models.scout.context import Signal, Signals, around, before, smoothed
+from evidesk.models.scout.networks import ROLES
+from evidesk.models.scout.passes import Passes
 from evidesk.models.scout.tables import named_rows
-from evidesk.models.scout.words import copied, shared_pieces, words_of
+from evidesk.models.scout.wording import wording
+from evidesk.models.scout.words import copied, words_of
 
 _NO_ROLE = np.array([0.96, 0.01, 0.01, 0.01, 0.01])
-# Closeness to the claim helps only up to here, since the closest sentences are mostly repeats.
-_ON_TOPIC = 0.25
-_ABOUT_THE_CLAIM = 0.375
-_NO_RELEVANCE = -10
-# Past the sizes that the fit saw, a linear trend is not to be trusted.
-_DOCUMENT_SIZES = (10, 300)
-_LONGEST_SENTENCE, _FULL_SENTENCE = 60, 9
+# A long report may quote the claim in one section, and give the facts plainly in another.
+_SECTION = 101
+_MOST_CHARACTERS = 1000
 
 
-def text_signals(reading: Reading, style: Signal) -> Signals:
-    """Those that need no cross-encoder. `style` is how much each sentence sounds like evidence."""
-    claim, cosine = words_of(reading.progress.claim), reading.cosine
-    lengths = np.array([len(words) for words in reading.words])
-    overlap = shared_pieces(claim, reading.words)
+def text_signals(passes: Passes, match: Signal) -> Signals:
+    """Those that need no roles. `match` is each sentence's logit of matching the claim."""
+    cosine, count = passes.cosine, len(passes.sentences)
+    refers_back, caveat = (_has(cue, passes.sentences) for cue in (cues.REFERS_BACK, cues.CAVEAT))
+    with_previous = np.maximum(cosine, before(cosine))
     return {
-        "cosine": cosine,
+        **{name: np.full(count, value[0]) for name, value in claim_signals(passes.claim).items() if name in ("speech", "open question")},
+        "statement": np.full(count, passes.statement),
+        "topic": np.full(count, 1 - passes.statement),
+        "match": match,
+        "weak match": np.minimum(match + 2, 0),
         # The match picks a page's best sentences as if the page were about the claim.
-        "bearing": np.full(len(cosine), 1 - reading.share * expit(15 * (_ABOUT_THE_CLAIM - cosine.max()))),
-        "on topic": np.minimum(smoothed(cosine, 8), _ON_TOPIC),
-        "cosine of section": smoothed(cosine, 8),
-        "overlap": overlap,
-        "named row": named_rows(reading.progress.claim, reading.progress.sentences).astype(float),
-        "copied": copied(claim, reading.words),
-        "style": style,
-        "style nearby": smoothed(style, 2),
-        "best style of passage": best_of_passage(style, reading.passages),
-        "length": np.log1p(np.minimum(lengths, _LONGEST_SENTENCE)),
-        "full sentence": np.log1p(np.minimum(lengths, _FULL_SENTENCE)),
-        "document size": np.full(len(lengths), np.log(np.clip(len(lengths), *_DOCUMENT_SIZES))),
+        "off the subject": np.full(count, max(0.45 - cosine.max(), 0)),
+        "named row": named_rows(passes.claim, passes.sentences).astype(float),
+        "refers back": refers_back,
+        "continues a match": refers_back * before(expit(match)),
+        "caveat": caveat,
+        "caveat on the subject": caveat * np.minimum(with_previous, 0.3),
+        "caveat by match": caveat * match,
     }
 
 
-def relevance_signals(reading: Reading, overlap: Signal) -> Signals:
-    relevance = np.nan_to_num(reading.progress.output("relevance"), nan=_NO_RELEVANCE)
-    # Fitted on WiCE's long claims, these weights would drop the cross-encoder, which short ones need.
-    relevance = relevance + 4 * reading.cosine + 6 * overlap
-    return {
-        "relevance": relevance,
-        "behind the best": relevance.max() - relevance,
-        "relevance rank": _log_rank(relevance),
-    }
-
-
-def role_signals(reading: Reading) -> Signals:
-    read = reading.progress.output("roles", len(ROLES))
+def role_signals(passes: Passes, phrases: Mapping[str, float]) -> Signals:
+    read, cosine, sentences = passes.output("roles", len(ROLES)), passes.cosine, passes.sentences
     roles = dict(zip(ROLES, np.where(np.isnan(read), _NO_ROLE, read).clip(1e-3, 0.99).T, strict=True))
     tests = roles["counters"] + roles["explains"]
+    claim, doubt = words_of(passes.claim), _has(cues.DOUBT, sentences)
+    quoted = copied(claim, [words_of(" ".join(cues.QUOTATION.findall(each))) for each in sentences])
+    quotes = np.minimum(4 * quoted, 1)
+    close_repeat = roles["repeats"] * expit(10 * (cosine - 0.4))
     evidence = logit((tests + roles["states"]).clip(max=0.99))
-    # A document's attitude shows in its sentences that come closest to the claim.
-    closeness = softmax(6 * reading.cosine)
-    claim, sentences = reading.progress.claim, reading.progress.sentences
-    quotes, is_question = quoting(claim, sentences), is_open_question(claim)
+    english = passes.route == "english"
     return {
         "evidence": evidence,
-        # The multilingual roles are too unsure to improve on the match where nothing is disputed.
-        "evidence if specific": evidence * reading.share * (reading.route == "english" and not is_question),
+        "english evidence": evidence * english,
+        "states": roles["states"],
         "counters": np.log(roles["counters"] + 0.01),
         "refutes": roles["counters"],
+        "explains": roles["explains"],
         "repeats": logit(roles["repeats"]),
+        "repeats before": before(roles["repeats"]),
+        "continues a repeat": before(roles["repeats"]) * _has(cues.REFERS_BACK, sentences),
         "repeats adjacent": around(roles["repeats"]),
         "tests adjacent": around(tests),
-        "document tests": np.full(len(read), np.log(closeness @ tests + 0.01)),
-        "plain": (roles["states"] + roles["counters"]).clip(max=0.99) ** 2 * ~quotes,
-        "quotes": quotes.astype(float),
-        "disputed": disputed(sentences, roles["repeats"], quotes, reading.cosine)
-        * float(not (is_topic(claim) or is_question)),
+        "tests nearby": smoothed(tests, 3),
+        "copied": copied(claim, passes.words),
+        "quotes": quotes,
+        "doubt": doubt,
+        "wording": wording(sentences, phrases) * english,
+        "on topic": np.minimum(smoothed(cosine, 8), 0.25),
+        "far": np.maximum(0.4 - cosine, 0),
+        "since the claim": _since(np.maximum(close_repeat, quotes)),
+        "strongest repeat": maximum_filter1d(close_repeat, _SECTION),
+        "strongest quote": maximum_filter1d(quotes, _SECTION),
+        "strongest statement": maximum_filter1d(roles["states"] * expit(10 * (cosine - 0.4)), _SECTION),
+        # A document's attitude shows in its sentences that come closest to the claim.
+        "document doubts": np.full(len(read), np.sqrt(softmax(3 * cosine) @ doubt)),
+        "document tests": np.full(len(read), np.log(softmax(6 * cosine) @ tests + 0.01)),
     }
 
 
-def _log_rank(signal: Signal) -> Signal:
-    return np.log1p(np.searchsorted(np.sort(-signal), -signal))
+def _has(cue: re.Pattern[str], sentences: Sequence[str]) -> Signal:
+    return np.array([bool(cue.search(sentence[:_MOST_CHARACTERS])) for sentence in sentences], float)
+
+
+def _since(repeating: Signal) -> Signal:
+    """How far, up to ten sentences, the text has gone on since it first gave the claim."""
+    given = np.maximum.accumulate(repeating) / max(repeating.max(), 1e-6)
+    return np.log1p(np.minimum(np.cumsum(before(given)), 10))

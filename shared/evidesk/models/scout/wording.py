@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from evidesk.models.adaptive.context import Signal
+from evidesk.models.scout.context import Signal
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _PLAIN = str.maketrans("“”‘’123456789", "\"\"''000000000")

@@ -9,8 +9,8 @@ from scipy import linalg, sparse
 from scipy.special import expit
 
 from evidesk.arrays import Arrays, Floats
-from evidesk.models.adaptive.context import Signal, Signals
-from evidesk.models.adaptive.terms import BUCKETS
+from evidesk.models.scout.context import Signal, Signals
+from evidesk.models.scout.words import BUCKETS
 from evidesk.models.base import LabelledDocument
 from evidesk.models.stack import Stack, convolved, falling, quantised
 

@@ -14,7 +14,7 @@ from evidesk.models.base import Document, Label
 from evidesk.models.stack import Stack, convolved, falling
 
 # Each pair is for the sentence itself and for its context.
-_PHRASES, _MEANING = np.array([8.0, 5.0]), np.array([4.0, 1.0])
+_PHRASES, _MEANING = np.array([14.0, 9.0]), np.array([4.0, 1.0])
 _SAME_PASSAGE, _SAME_DOCUMENT = 1.0, 0.3
 _REACH = 120
 _NEARNESS = falling(_REACH, 3) + 0.6 * falling(_REACH, 20)
@@ -24,6 +24,10 @@ _CONTEXT = falling(4, 2)
 TABLE_SIZE = 2**15
 # A step reads only the block of sentences that holds its label and a margin, however long the document is.
 _BLOCK, _MARGIN = 64, 32
+# A phrase that a window has this often counts for little. A window this short gives half of its mean vector.
+_COMMON, _FEW_SENTENCES = 50, 60
+# Every label moves all of a direction, so its steps halve once the intercept's precision has reached this.
+_SETTLING = 10
 _BISECTIONS = 20
 
 
@@ -83,12 +87,9 @@ class _Window:
         self.phrase_starts = np.concatenate([[0], np.cumsum(stack.phrase_counts)])
         self.buckets = stack.phrases % TABLE_SIZE
         counts = np.bincount(self.buckets)[self.buckets]
-        self.rarity = np.log1p(_BACKGROUND / counts**_POWER) / np.log1p(_BACKGROUND)
+        self.rarity = np.log1p(_COMMON / counts) / np.log1p(_COMMON)
         self.vectors = stack.vectors * stack.vector_scales[:, None]
-        self.centre = self.vectors.sum(axis=0) / (len(stack) + _SHRINK)
-
-
-_BACKGROUND, _POWER, _SHRINK, _DECAY = 200, 1, 4, 1e9
+        self.centre = self.vectors.sum(axis=0) / (len(stack) + _FEW_SENTENCES)
 
 
 def _step(state: Arrays, window: _Window, label: Label) -> None:
@@ -113,7 +114,7 @@ def _step(state: Arrays, window: _Window, label: Label) -> None:
     # What a step of size 1 adds to the weights, and so to this sentence's own logit.
     to_phrases = phrases * window.rarity[span][first] ** 2 * _PHRASES[:, None]
     centred = vectors - sizes[:, None] * window.centre
-    to_directions = centred * _MEANING[:, None] / (1 + precision / _DECAY)
+    to_directions = centred * _MEANING[:, None] / (1 + precision / _SETTLING)
     gain = (to_phrases * phrases).sum() + (to_directions * centred).sum()
     gain += _SAME_DOCUMENT + _SAME_PASSAGE + _NEARNESS[_REACH] + 1 / precision
     step = _implicit_step(float(logit), float(gain), label.evidence)

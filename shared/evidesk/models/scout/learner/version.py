@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from evidesk.arrays import Arrays, Floats
-from evidesk.models.adaptive.parameters import Linear
+from evidesk.models.scout.parameters import Linear
 from evidesk.models.base import Document, Label
 from evidesk.models.scout.learner import online
 from evidesk.models.scout.learner.finished import Base

@@ -1,6 +1,6 @@
-"""The teaching articles in `lessons/`, which were written for Evidesk and are fictional and model-labelled.
+"""The teaching articles in `article_texts/`, which were written for Evidesk and are fictional and model-labelled.
 
-`# ` starts a claim, `= de ` gives it in another language, and `##` starts a document.
+`# ` starts a claim, `= de ` words it another way, here in German, and `##` starts a document.
 Each other line is a sentence, after the mark of its role.
 """
 
@@ -10,12 +10,14 @@ from pathlib import Path
 
 from evidesk.corpora.gold import GoldDocument
 
-FOLDER = Path(__file__).with_name("lessons")
+FOLDER = Path(__file__).with_name("article_texts")
+UNSEEN = FOLDER / "unseen"
+"""No adapter learns from these, so they show how far its roles can be trusted."""
 MARKS = {"-": "none", "r": "repeats", "s": "states", "d": "counters", "x": "explains"}
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Article:
     """One document, with the role of each sentence."""
 
     claim: str
@@ -38,18 +40,18 @@ class Lesson:
 
 
 def is_held_out(claim: str) -> bool:
-    """A third of the claims are kept from the adapters, for fitting what is stacked on them."""
+    """A third of the claims are kept from the multilingual adapter, and of WiCE's from both."""
     return zlib.crc32(claim.encode()) % 3 == 0
 
 
-def read_lessons() -> list[Lesson]:
-    lessons = []
-    for file in sorted(FOLDER.glob("*.txt")):
+def read_articles(folder: Path = FOLDER) -> list[Article]:
+    articles = []
+    for file in sorted(folder.glob("*.txt")):
         for entry in ("\n" + file.read_text(encoding="utf-8")).split("\n# ")[1:]:
             heading, *documents = entry.strip().split("\n##\n")
             claim, *others = heading.splitlines()
             translations = tuple(line.split(" ", 2)[2] for line in others)
             for lines in map(str.splitlines, documents):
                 sentences, roles = zip(*((line[2:], MARKS[line[0]]) for line in lines), strict=True)
-                lessons.append(Lesson(claim, translations, file.name.startswith("en-"), sentences, roles))
-    return lessons
+                articles.append(Article(claim, translations, file.name.startswith("en-"), sentences, roles))
+    return articles

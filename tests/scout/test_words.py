@@ -1,8 +1,8 @@
 import pytest
 
-from evidesk.models.adaptive.figures import normalise
-from evidesk.models.adaptive.parameters import PARAMETERS_FILE, SHIPPED, Parameters
-from evidesk.models.adaptive.terms import terms_of, words_of
+from evidesk.models.scout.figures import normalise
+from evidesk.models.scout.parameters import PARAMETERS_FILE, SHIPPED, Parameters
+from evidesk.models.scout.words import shared_pieces, terms_of, words_of
 
 
 @pytest.mark.parametrize(
@@ -34,16 +34,13 @@ def test_forms_of_a_word_match():
     )
 
 
-@pytest.mark.parametrize(
-    ("claim", "specific"),
-    [
-        ("We should ban gambling", False),
-        ("Nuclear power", False),
-        ("The United Kingdom should have stayed in the European Union after the vote of 2016", False),
-        ("Arrivals fell 12% in 2019", True),
-        ("The bridge in Oslo was closed for repairs after inspectors found cracks in two pillars", True),
-    ],
-)
-def test_the_kind_of_claim_needs_no_setting(claim, specific):
-    prior = Parameters.model_validate_json((SHIPPED / PARAMETERS_FILE).read_bytes()).prior
-    assert prior.specific_share(claim) == pytest.approx(float(specific), abs=0.2)
+def test_words_in_other_scripts():
+    assert words_of("大桥于2019年通车") == ["大桥", "桥于", "2019", "年通", "通车"]
+    assert words_of("كَتَبَ ٢٠١٩") == ["كتب", "2019"]
+    assert len(words_of("सरकार किताबें देगी")) == 3
+
+
+def test_pieces_match_other_forms_of_a_word():
+    sentences = [words_of(text) for text in ("Die Arbeitslosenquote sank.", "Es regnet.")]
+    inflected, other = shared_pieces(words_of("Arbeitslosigkeit"), sentences)
+    assert (inflected > 0.4, other) == (True, 0)

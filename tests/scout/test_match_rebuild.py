@@ -7,6 +7,7 @@ from evidesk.corpora.gold import GoldDocument, GoldPair, GoldTopic
 from evidesk.encoder import load_encoder
 from evidesk.models import load_model
 from evidesk.models.base import Document
+from evidesk.models.scout.networks import NETWORKS
 from evidesk.settings import Settings
 from evidesk_trainer.prior import adapter, cases, examples
 from evidesk_trainer.prior.material import FOLDS, Material, clean
@@ -60,7 +61,7 @@ def test_each_topic_is_in_one_fold_and_out_of_its_adapter():
 def test_a_rebuild_gives_a_working_model_and_resumes(tmp_path, monkeypatch):
     tiny = str(tiny_bert(tmp_path))
     monkeypatch.setattr(adapter, "CROSS_ENCODER", tiny)
-    monkeypatch.setattr("evidesk.models.adaptive.cross_encoder.CROSS_ENCODER", tiny)
+    monkeypatch.setitem(NETWORKS, "english", tiny)
     monkeypatch.setattr(examples, "_STATISTIC_CLAIMS", 2)
     settings = Settings(data_dir=tmp_path / "data", encoder=tiny, device="cpu", threads=1)
 

@@ -19,3 +19,12 @@ def around(signal: Signal) -> Signal:
     """The mean of the two adjacent values. At either end, the sentence stands in for the missing one."""
     padded = np.concatenate([signal[:1], signal, signal[-1:]])
     return (padded[:-2] + padded[2:]) / 2
+
+
+def before(signal: Signal) -> Signal:
+    """The previous sentence's value. The first sentence has 0."""
+    return np.concatenate([[0], signal[:-1]])
+
+
+def log_rank(signal: Signal) -> Signal:
+    return np.log1p(np.searchsorted(np.sort(-signal), -signal))

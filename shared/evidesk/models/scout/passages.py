@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from evidesk.models.adaptive.context import Signal
+from evidesk.models.scout.context import Signal
 
 MOST_CHARACTERS = 900
 # The rest of a runaway sentence would leave no room for its neighbours.

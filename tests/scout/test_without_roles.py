@@ -8,7 +8,7 @@ from safetensors.numpy import load, save
 
 from evidesk.encoder import load_encoder
 from evidesk.models import load_model
-from evidesk.models.adaptive.parameters import SHIPPED
+from evidesk.models.scout.parameters import SHIPPED
 from evidesk.models.base import Document, LabelledDocument
 from evidesk.settings import Settings
 from tests.support.tiny_models import tiny_bert
@@ -57,11 +57,11 @@ def document(claim, sentences, settings=SETTINGS):
     return Document(sentences, vectors, load(save(features)))
 
 
-def judge(claim, sentences, *readings, settings=SETTINGS):
-    """Scores and suggested places, after readings of (sentences, labels, finished)."""
+def judge(claim, sentences, *labelled, settings=SETTINGS):
+    """Scores and suggested places, after labelled of (sentences, labels, finished)."""
     model = load_model("adaptive", settings)
     weights = model.fit(
-        claim, [LabelledDocument(document(claim, text, settings), *rest) for text, *rest in readings]
+        claim, [LabelledDocument(document(claim, text, settings), *rest) for text, *rest in labelled]
     )
     scorer = model.scorer(claim, load(save(weights)))
     [scores] = scorer.score([document(claim, sentences, settings)])
@@ -120,7 +120,7 @@ def test_a_rejection_lowers_similar_sentences():
 
 
 @pytest.mark.parametrize(
-    "readings",
+    "labelled",
     [
         [(CASINO, {4: True}, False)],
         [(CASINO, {11: True}, False)],
@@ -130,8 +130,8 @@ def test_a_rejection_lowers_similar_sentences():
         [(CASINO, {}, True), (BAKING, {}, True)],
     ],
 )
-def test_one_label_or_one_class_never_collapses_suggestions(readings):
-    _, suggested = judge(GAMBLING, BETTING, *readings)
+def test_one_label_or_one_class_never_collapses_suggestions(labelled):
+    _, suggested = judge(GAMBLING, BETTING, *labelled)
     assert suggested & {2, 5, 6}
     assert not suggested & {1, 3, 7}
 

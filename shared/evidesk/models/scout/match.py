@@ -1,67 +1,70 @@
-"""How likely each sentence is to be evidence before any label."""
+"""The signals of how well each sentence matches the claim."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import expit
 
-from evidesk.arrays import Floats
-from evidesk.models.adaptive.context import Signal, Signals, around, smoothed
-from evidesk.models.adaptive.parameters import View
-from evidesk.models.adaptive.passages import best_of_passage
-from evidesk.models.adaptive.terms import terms_of, words_of
+from evidesk.models.scout.context import Signal, Signals, around, log_rank, smoothed
+from evidesk.models.scout.passages import best_of_passage
+from evidesk.models.scout.passes import Passes
+from evidesk.models.scout.words import shared_pieces, terms_of, words_of
 
 _QUOTATION_MARK = re.compile('["“”«»]')
+# What an unread sentence counts as, in its neighbours' signals.
+_UNREAD_HEAD, _UNREAD_RELEVANCE = -5, -10
 # Past the sizes that the fit saw, a linear trend is not to be trusted.
 _DOCUMENT_SIZES = (20, 600)
-_LONGEST_SENTENCE = 80
-_FULL_SENTENCE = 9
+_LONGEST_SENTENCE, _FULL_SENTENCE = 80, 9
 _FEWEST_TERMS = 12
 _UNCONVINCING = -2
 
 
-@dataclass(frozen=True)
-class Passes:
-    """A claim and a document of at least one sentence, with what the transformers make of them."""
-
-    claim: str
-    claim_vector: Floats
-    sentences: Sequence[str]
-    vectors: Floats
-    passages: Sequence[range]
-    heads: Mapping[View, Signals]
-
-
-def prior_signals(passes: Passes, words: Sequence[list[str]], style: Signal) -> Signals:
-    broad, specific = passes.heads["sentence"]["broad"], passes.heads["sentence"]["specific"]
-    likelihood = expit(broad - 1)
-    cosine = passes.vectors @ passes.claim_vector
-    lengths = np.array([len(sentence) for sentence in words])
-    count = len(words)
-    return {
-        "broad": broad,
-        "broad nearby": smoothed(broad, 2),
-        "best broad of passage": best_of_passage(broad, passes.passages),
-        "broad in context": passes.heads["passage"]["broad"],
-        "likelihood": likelihood,
-        "specific": specific,
-        "specific adjacent": around(specific),
-        "rank": np.log1p(np.searchsorted(np.sort(-specific), -specific)),
+def match_signals(passes: Passes, style: Signal) -> Signals:
+    """`style` is how much each sentence sounds like evidence."""
+    cosine, count = passes.cosine, len(passes.sentences)
+    lengths = np.array([len(words) for words in passes.words])
+    signals = {
         "style": style,
-        "style if likely": style * likelihood,
         "style nearby": smoothed(style, 2),
         "best style of passage": best_of_passage(style, passes.passages),
         "cosine": cosine,
         "cosine of section": smoothed(cosine, 8),
         "cosine of opening": np.full(count, cosine[:3].mean()),
+        "overlap": shared_pieces(words_of(passes.claim), passes.words),
         "length": np.log1p(np.minimum(lengths, _LONGEST_SENTENCE)),
         "full sentence": np.log1p(np.minimum(lengths, _FULL_SENTENCE)),
-        "quotes nearby": smoothed(np.array([bool(_QUOTATION_MARK.search(s)) for s in passes.sentences]), 2),
         "position": np.log1p(np.minimum(np.arange(count), _DOCUMENT_SIZES[1])),
         "document size": np.full(count, np.log(np.clip(count, *_DOCUMENT_SIZES))),
-        **_overlap_signals(passes.claim, words, specific),
+    }
+    if passes.route == "english":
+        return signals | _english_signals(passes, style)
+    relevance = np.nan_to_num(passes.output("relevance"), nan=_UNREAD_RELEVANCE)
+    return signals | {
+        "relevance": relevance,
+        "relevance rank": log_rank(relevance),
+        "cosine rank": log_rank(cosine),
+        "overlap rank": log_rank(signals["overlap"]),
+    }
+
+
+def _english_signals(passes: Passes, style: Signal) -> Signals:
+    broad, specific = (np.nan_to_num(passes.output(name), nan=_UNREAD_HEAD) for name in ("broad", "specific"))
+    likelihood, in_context = expit(broad - 1), passes.output("in context")
+    quotes = np.array([bool(_QUOTATION_MARK.search(sentence)) for sentence in passes.sentences])
+    return {
+        "broad": broad,
+        "broad nearby": smoothed(broad, 2),
+        "best broad of passage": best_of_passage(broad, passes.passages),
+        "broad in context": np.where(np.isnan(in_context), broad, in_context),
+        "likelihood": likelihood,
+        "style if likely": style * likelihood,
+        "specific": specific,
+        "specific adjacent": around(specific),
+        "rank": log_rank(specific),
+        "quotes nearby": smoothed(quotes, 2),
+        **_overlap_signals(passes.claim, passes.words, specific),
     }
 
 

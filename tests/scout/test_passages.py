@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from evidesk.models.adaptive.passages import MOST_CHARACTERS, best_of_passage, find_passages
+from evidesk.models.scout.passages import MOST_CHARACTERS, best_of_passage, find_passages
 
 SHORT, THIRD, RUNAWAY = "Yes.", "x" * (MOST_CHARACTERS // 3 - 1), "x" * 100_000
 
