@@ -102,12 +102,14 @@ def test_a_registered_version_reads_paragraphs_as_the_served_one_does(api, regis
     assert loaded.predict(REPORT) != served
 
 
-def test_a_registered_version_outlives_the_parameters_that_its_release_shipped(api, registry, tmp_path, monkeypatch):
+def test_a_registered_version_outlives_the_parameters_that_its_release_shipped(
+    api, registry, tmp_path, monkeypatch
+):
     topic, document = start(api, "scout")
     uri = teach(api, topic, document)["mlflow_uri"]
     served = pytest.approx(fresh_scores(api, document), abs=1e-3)
     with drafting(tmp_path / "later") as draft:
-        draft.change(evidence=Linear(bias=0, weights={"statement": -3}))
+        draft.change(otherwise=Linear(bias=0, weights={"statement": -3}))
     monkeypatch.setenv("EVIDESK_DATA_DIR", str(tmp_path))
     monkeypatch.setattr(scout, "SHIPPED", tmp_path / "later")
     monkeypatch.setattr(scout, "load", scout.load.__wrapped__)

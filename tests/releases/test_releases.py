@@ -70,7 +70,9 @@ def assert_same_answers(system, release):
             if "fingerprint" in released:
                 assert current["fingerprint"] == system.models.get(released["model"]).fingerprint
             if "sentences" in released:
-                assert_same_ranking(*([each["score"] for each in one["sentences"]] for one in (current, released)))
+                assert_same_ranking(
+                    *([each["score"] for each in one["sentences"]] for one in (current, released))
+                )
         kept = {key: value for key, value in released.items() if key not in changed}
         assert_holds(current, kept, path, TOLERANCES.get(released.get("model"), 0))
 
@@ -145,7 +147,10 @@ def test_registered_versions_give_the_scores_that_were_served(release):
         loaded = mlflow.pyfunc.load_model(str(release / "versions" / model))
         if model in REMADE:
             # The checker rejected the second sentence and accepted the fourth.
-            current, untaught = loaded.predict(table), prior_scores(model, served["claim"], served["sentences"])
+            current, untaught = (
+                loaded.predict(table),
+                prior_scores(model, served["claim"], served["sentences"]),
+            )
             assert_same_ranking(current, scores)
             assert current[1] < untaught[1] and current[3] > 2 * untaught[3]
         else:

@@ -7,10 +7,10 @@ from scipy.special import logit
 from evidesk.arrays import pack, unpack
 from evidesk.corpora.metrics import average_precision
 from evidesk.models import load_model
-from evidesk.models.scout.words import hashed_phrases
 from evidesk.models.base import Document, Label, LabelledDocument, base_weights
 from evidesk.models.scout.learner.migration import migrated
 from evidesk.models.scout.learner.version import Version
+from evidesk.models.scout.words import hashed_phrases
 from evidesk.models.stack import Stack
 from evidesk.settings import Settings
 

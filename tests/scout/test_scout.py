@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from evidesk.catalog import GOOD_MATCH, PILE_MATCH, STRONG_MATCH
-from evidesk.encoder import CROSS_ENCODER, MULTILINGUAL_CROSS_ENCODER, encoder_for
+from evidesk.encoder import CROSS_ENCODER, MULTILINGUAL_CROSS_ENCODER
 from evidesk.models import load_model
 from evidesk.models.base import Document, LabelledDocument
 from evidesk.models.scout.tables import named_rows
@@ -74,7 +74,11 @@ def test_a_denial_comes_first_and_repeats_are_set_apart():
         (FACT_CHECK, CLAIM, "The Hollin dam collapsed and inundated three villages in May"),
         (ARRIVALS, "Arrivals fell 12% in 2019", "Arrivals fell 12% in 2019?"),
         (ARRIVALS, "Arrivals fell 12% in 2019", "Fact check: did arrivals fall 12% in 2019?"),
-        (WELLS, "The water from the town's wells is unsafe", "The water from the town's wells is unacceptable"),
+        (
+            WELLS,
+            "The water from the town's wells is unsafe",
+            "The water from the town's wells is unacceptable",
+        ),
         (GERMAN, "Der Hollin-Damm ist im Mai gebrochen", "Ist der Hollin-Damm im Mai gebrochen?"),
     ],
 )
@@ -90,7 +94,7 @@ def test_a_question_a_prefix_or_a_synonym_leaves_the_ranking_alike(sentences, cl
     [
         (
             "Moreno told Channel 5 that he was frustrated by the failure of the housing bill",
-            "President Luis Moreno has told Channel 5 that the failure of the housing bill left him frustrated.",
+            "Luis Moreno has told Channel 5 that the failure of the housing bill left him frustrated.",
         ),
         (
             'Moreno said "we have let young families down"',

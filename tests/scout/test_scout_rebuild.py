@@ -8,9 +8,9 @@ from evidesk.models.scout.networks import ROLES
 from evidesk.settings import Settings
 from evidesk_trainer.prior.material import Material
 from evidesk_trainer.scout import rebuild
+from evidesk_trainer.scout.articles import UNSEEN, Article, is_held_out, read_articles
 from evidesk_trainer.scout.bridge import fit_bridge
 from evidesk_trainer.scout.training_data import TrainingData
-from evidesk_trainer.scout.articles import UNSEEN, Article, is_held_out, read_articles
 from tests.support.tiny_models import CLAIM, EVIDENCE, OTHER
 
 pytestmark = pytest.mark.slow
@@ -62,7 +62,11 @@ def test_a_rebuild_gives_a_working_model_and_resumes(tmp_path, monkeypatch):
 
 def test_both_parts_of_the_articles_and_the_unseen_ones_have_every_role():
     taught, unseen = read_articles(), read_articles(UNSEEN)
-    for part in ([each for each in taught if each.held_out], [each for each in taught if not each.held_out], unseen):
+    for part in (
+        [each for each in taught if each.held_out],
+        [each for each in taught if not each.held_out],
+        unseen,
+    ):
         assert {role for each in part for role in each.roles} == set(ROLES)
     assert {each.claim for each in taught}.isdisjoint(each.claim for each in unseen)
 

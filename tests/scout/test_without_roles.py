@@ -8,8 +8,8 @@ from safetensors.numpy import load, save
 
 from evidesk.encoder import load_encoder
 from evidesk.models import load_model
-from evidesk.models.scout.parameters import SHIPPED
 from evidesk.models.base import Document, LabelledDocument
+from evidesk.models.scout.parameters import SHIPPED
 from evidesk.settings import Settings
 from tests.support.tiny_models import tiny_bert
 

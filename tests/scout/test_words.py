@@ -1,7 +1,6 @@
 import pytest
 
 from evidesk.models.scout.figures import normalise
-from evidesk.models.scout.parameters import PARAMETERS_FILE, SHIPPED, Parameters
 from evidesk.models.scout.words import shared_pieces, terms_of, words_of
 
 

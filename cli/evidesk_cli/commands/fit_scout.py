@@ -31,8 +31,8 @@ def fit_scout(
     from evidesk.settings import load_settings
     from evidesk_trainer.prior.material import read_material
     from evidesk_trainer.scout.bridge import fit_bridge
-    from evidesk_trainer.scout.training_data import read_training_data
     from evidesk_trainer.scout.rebuild import rebuild
+    from evidesk_trainer.scout.training_data import read_training_data
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
     logging.getLogger("evidesk_trainer").setLevel(logging.INFO)

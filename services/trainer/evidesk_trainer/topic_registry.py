@@ -9,8 +9,8 @@ from mlflow.entities import Metric, Param, Run, ViewType
 from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 
 from evidesk.catalog import MODELS
-from evidesk.registry.parameters import parameters_source
 from evidesk.registry.connection import experiment_id, ignoring
+from evidesk.registry.parameters import parameters_source
 from evidesk.registry.pyfunc import Manifest, model_folder
 from evidesk.storage.tables import ModelVersion
 

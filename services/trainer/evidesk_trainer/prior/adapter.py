@@ -63,5 +63,7 @@ def fit_adapter(view: View, material: Material, settings: Settings, seed: int = 
 
 def _batches(view: View, examples: list[Example], random: Random) -> list[_Batch]:
     tokenizer = checkpoint(CROSS_ENCODER).tokenizer(VIEW_TOKENS[view])
-    encoded = [(in_parts(tokenizer, normalise(e.claim), as_read("english", e.sentences)), e) for e in examples]
+    encoded = [
+        (in_parts(tokenizer, normalise(e.claim), as_read("english", e.sentences)), e) for e in examples
+    ]
     return in_batches(encoded, _BATCH_TOKENS, random)

@@ -16,10 +16,10 @@ from safetensors.numpy import load_file, save_file
 from evidesk.arrays import Arrays, Floats
 from evidesk.corpora.gold import GoldDocument, GoldTopic
 from evidesk.encoder import load_encoder
+from evidesk.models.files import replacing
 from evidesk.models.scout.networks import HEADS, VIEW_TOKENS, AdaptedNetwork, View
 from evidesk.models.scout.passages import find_passages
 from evidesk.models.scout.passes import Passes
-from evidesk.models.files import replacing
 from evidesk.settings import Settings
 from evidesk_trainer.prior.adapter import fit_adapter
 from evidesk_trainer.prior.material import FOLDS, Material
@@ -80,7 +80,10 @@ class StepCache:
             own = material.fold(fold)
             log.info("Fitting the adapters without fold %d of %d", fold + 1, FOLDS)
             networks = {
-                view: _Adapted(AdaptedNetwork("english", adapter, self._settings, VIEW_TOKENS[view]), adapter["heads"].tobytes())
+                view: _Adapted(
+                    AdaptedNetwork("english", adapter, self._settings, VIEW_TOKENS[view]),
+                    adapter["heads"].tobytes(),
+                )
                 for view, adapter in self.adapters(material.without(own)).items()
             }
             log.info("Reading fold %d of %d", fold + 1, FOLDS)
@@ -92,7 +95,9 @@ class StepCache:
                 unrelated = [page(topic.claim, specific, document) for document in strangers]
                 yield Case(topic.id, topic.claim, specific, fold, pages, unrelated)
 
-    def _page(self, networks: dict[View, _Adapted], claim: str, specific: bool, document: GoldDocument) -> Page:
+    def _page(
+        self, networks: dict[View, _Adapted], claim: str, specific: bool, document: GoldDocument
+    ) -> Page:
         encoder, sentences = load_encoder(self._settings), document.sentences
         vectors = self.kept(
             "vectors",

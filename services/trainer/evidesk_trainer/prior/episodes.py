@@ -44,4 +44,6 @@ def episodes(case: Case, documents: list[LabelledDocument]) -> Iterator[Rows]:
         stack = Stack.of([shown.document])
         for history in (documents[:number], documents[:number] + documents[number + 1 :]):
             if history:
-                yield Rows(Base(fit_base(history, seed=0)).features(stack), page.gold, case.weight, stack.prior)
+                yield Rows(
+                    Base(fit_base(history, seed=0)).features(stack), page.gold, case.weight, stack.prior
+                )

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from evidesk.models.scout.context import Signal, Signals
-from evidesk.models.scout.parameters import Match
 from evidesk.models.scout.match import match_signals
+from evidesk.models.scout.parameters import Match
 from evidesk_trainer.prior.cases import Case, Page
 from evidesk_trainer.prior.logistic import FALLING, FREE, RISING, Rows, fit_logistic
 

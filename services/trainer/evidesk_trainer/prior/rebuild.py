@@ -45,7 +45,9 @@ def refit_match(material: Material, settings: Settings, draft: Draft) -> dict[st
     log.info("Fitting the match and the personal weights")
     match = fit_match(described)
     broad = [
-        (each.case, finished_documents(each.case, each.logits(match))) for each in described if not each.case.specific
+        (each.case, finished_documents(each.case, each.logits(match)))
+        for each in described
+        if not each.case.specific
     ]
     personal = fit_logistic([rows for topic in broad for rows in episodes(*topic)], PERSONAL, 10)
     replayed = [(case.gold, _replay(documents, personal)) for case, documents in broad]

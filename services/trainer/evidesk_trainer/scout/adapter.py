@@ -46,7 +46,8 @@ def fit_adapter(
     batches = []
     for examples in epochs:
         encoded = [
-            (in_parts(tokenizer, as_read(route, [e.claim])[0], as_read(route, [e.sentence])), e) for e in examples
+            (in_parts(tokenizer, as_read(route, [e.claim])[0], as_read(route, [e.sentence])), e)
+            for e in examples
         ]
         batches += in_batches(encoded, _BATCH_TOKENS, random)
     network = _Network(route).to(choose_device(settings).kind)

@@ -1,4 +1,4 @@
-"""The teaching articles in `article_texts/`, which were written for Evidesk and are fictional and model-labelled.
+"""The teaching articles in `article_texts/`: written for Evidesk, fictional and model-labelled.
 
 `# ` starts a claim, `= de ` words it another way, here in German, and `##` starts a document.
 Each other line is a sentence, after the mark of its role.

@@ -9,8 +9,8 @@ from typing import TypeVar
 from evidesk.corpora.gold import GoldTopic
 from evidesk.models.scout.networks import Route
 from evidesk.models.scout.words import words_of
-from evidesk_trainer.scout.training_data import TrainingData
 from evidesk_trainer.scout.articles import MARKS, Article, is_held_out
+from evidesk_trainer.scout.training_data import TrainingData
 
 T = TypeVar("T")
 

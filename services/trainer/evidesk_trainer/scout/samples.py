@@ -1,6 +1,6 @@
 """The documents that the last logistic models are fitted on, as the networks read them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -35,8 +35,8 @@ class Sample:
     weight: float
 
 
-def read_samples(data: TrainingData, model: Scout, settings: Settings) -> Iterator[Sample]:
-    for route, claim, document, weight in _cases(data):
+def read_samples(cases: Iterable[_Case], model: Scout, settings: Settings) -> Iterator[Sample]:
+    for route, claim, document, weight in cases:
         sentences, places = document.sentences, list(range(len(document.sentences)))
         vectors = load_multilingual_encoder(settings).encode(sentences)
         passes = replace(model.passes(claim, sentences, vectors, document.blocks), route=route)
@@ -46,11 +46,13 @@ def read_samples(data: TrainingData, model: Scout, settings: Settings) -> Iterat
         yield Sample(passes, model.style(vectors), evidence, repeats, weight)
 
 
-def _cases(data: TrainingData) -> Iterator[_Case]:
-    yield from _of_articles("english", data.unseen)
+def unseen_cases(data: TrainingData) -> Iterator[_Case]:
+    yield from article_cases("english", data.unseen)
     held_out = [each for each in data.articles if each.held_out]
     translated = [each for each in data.unseen if not is_english(each.translations)]
-    yield from _of_articles("multilingual", [each for each in held_out if each.translations or not each.english] + translated)
+    yield from article_cases(
+        "multilingual", [each for each in held_out if each.translations or not each.english] + translated
+    )
     for topic in data.corpora.specific[::3]:
         if is_held_out(topic.claim):
             [page] = topic.documents
@@ -61,7 +63,7 @@ def _cases(data: TrainingData) -> Iterator[_Case]:
     yield from (("english", t.claim, each, _TOPIC_WEIGHT) for t in by_size[:_TOPICS] for each in t.documents)
 
 
-def _of_articles(route: Route, articles: Sequence[Article]) -> Iterator[_Case]:
+def article_cases(route: Route, articles: Sequence[Article]) -> Iterator[_Case]:
     for number, article in enumerate(articles):
         claims = [article.claim, *(each for each in article.translations if route_of(each, ()) == route)][:2]
         yield from ((route, claim, article.document, 1 / len(claims)) for claim in claims)

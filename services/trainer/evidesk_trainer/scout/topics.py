@@ -6,10 +6,10 @@ import numpy as np
 
 from evidesk.corpora.gold import GoldDocument, GoldTopic
 from evidesk.encoder import load_encoder
+from evidesk.models.scout.match import match_signals
 from evidesk.models.scout.parameters import Linear
 from evidesk.models.scout.passages import find_passages
 from evidesk.models.scout.passes import Passes
-from evidesk.models.scout.match import match_signals
 from evidesk.settings import Settings
 from evidesk_trainer.prior.cases import Case, Page
 from evidesk_trainer.prior.experts import fit_styles
@@ -34,9 +34,7 @@ def fit_broad(topics: Sequence[GoldTopic], settings: Settings) -> Linear:
     ]
     styles, _ = fit_styles(cases)
     rows = [
-        Rows(
-            match_signals(page.passes, page.passes.vectors @ styles[case.id]), page.gold, case.weight
-        )
+        Rows(match_signals(page.passes, page.passes.vectors @ styles[case.id]), page.gold, case.weight)
         for case in cases
         for page in case.pages
     ]
@@ -46,5 +44,13 @@ def fit_broad(topics: Sequence[GoldTopic], settings: Settings) -> Linear:
 def _page(claim: str, document: GoldDocument, settings: Settings) -> Page:
     sentences = document.sentences
     vectors = load_encoder(settings).encode([claim, *sentences])
-    passes = Passes("multilingual", claim, 0, vectors[0], sentences, vectors[1:], find_passages(sentences, document.blocks))
+    passes = Passes(
+        "multilingual",
+        claim,
+        0,
+        vectors[0],
+        sentences,
+        vectors[1:],
+        find_passages(sentences, document.blocks),
+    )
     return Page(passes, np.isin(np.arange(len(sentences)), list(document.evidence)))

@@ -1,6 +1,6 @@
 """Fits the logistic models that stand on the networks, on documents that the role adapters never saw."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 
@@ -23,38 +23,40 @@ from evidesk_trainer.scout.training_data import TrainingData
 def _signs(*, rising: str = "", falling: str = "", free: str = "", times: str = "") -> Signs:
     groups = ((rising, RISING), (falling, FALLING), (free, FREE))
     return {
-        TIMES.join(filter(None, (times, name))): sign for names, sign in groups if names for name in names.split(", ")
+        TIMES.join(filter(None, (times, name))): sign
+        for names, sign in groups
+        if names
+        for name in names.split(", ")
     }
 
 
 # The corpora's statements are all long. Each line is a short statement (`s`) or topic (`t`), model-labelled.
 _SHORT_CLAIMS = Path(__file__).with_name("short_claims.txt")
-_KIND = _signs(rising="figure, length, past, present, foreign, speech, open question", falling="proposal, subject, judgement")
-_MULTILINGUAL = _signs(rising="relevance, cosine, overlap, full sentence", falling="relevance rank, cosine rank, overlap rank")
-_DISPUTE = _signs(
-    rising="strongest repeat, strongest quote, document doubts, document tests",
-    falling="topic, open question, speech",
+_KIND = _signs(
+    rising="figure, length, past, present, foreign, speech, open question",
+    falling="proposal, subject, judgement",
 )
-_REPEAT = _signs(
-    rising="repeats, copied, quotes, disputed, continues a repeat, document tests", falling="refutes, far"
+_MULTILINGUAL = _signs(rising="relevance, cosine, overlap, full sentence", falling="relevance rank")
+_DISPUTE = _signs(
+    rising="strongest repeat, document doubts", falling="topic, open question, undoubted speech"
+)
+_REPEAT = _signs(rising="repeats, copied, disputed, continues a repeat", falling="refutes, far")
+_IN_DISPUTE = _signs(
+    rising="evidence, counters, length, wording, tests adjacent, on topic",
+    falling="repeats adjacent, copied, document size",
 )
 # Each term vanishes for a broad topic, which goes by the match alone.
-_EVIDENCE = {
-    "disputed": FREE,
-    **_signs(
-        times="disputed",
-        rising="evidence, counters, length, wording, tests adjacent, on topic, since the claim, weak match",
-        falling="match, repeats adjacent, copied, quotes, document size",
-    ),
-    "statement * undisputed": FREE,
-    **_signs(times="statement * undisputed", rising="roles * english evidence, continues a match", falling="match"),
+_OTHERWISE = {
+    "statement": FREE,
     **_signs(
         times="statement",
-        rising="named row, caveat, caveat on the subject",
-        falling="off the subject, caveat by match",
+        rising="english evidence, continues a match, named row, caveat, caveat on the subject",
+        falling="off the subject, caveat * match",
     ),
 }
-_PENALTIES = {"kind": 0.3, "multilingual": 5, "dispute": 3, "repeat": 1, "evidence": 3}
+_PENALTIES = {"kind": 0.3, "multilingual": 5, "dispute": 10, "repeat": 1, "in dispute": 10, "otherwise": 3}
+# Real fact checks repeat their claim less plainly than the articles, and a missed one puts the rumour first.
+_DISPUTED_WEIGHT = 20
 
 
 def fit_kind(data: TrainingData) -> Linear:
@@ -68,7 +70,12 @@ def fit_kind(data: TrainingData) -> Linear:
     ]
     short = _SHORT_CLAIMS.read_text(encoding="utf-8").splitlines()
     short_topics, short_statements = ([line[2:] for line in short if line[0] == mark] for mark in "ts")
-    groups = ((topics, False, 200), (short_topics, False, 100), (statements, True, 200), (short_statements, True, 200))
+    groups = (
+        (topics, False, 200),
+        (short_topics, False, 100),
+        (statements, True, 200),
+        (short_statements, True, 200),
+    )
     rows = [
         Rows(claim_signals(plain_claim(text)), np.array([is_statement]), weight / len(texts))
         for texts, is_statement, weight in groups
@@ -82,24 +89,45 @@ def fit_judgement(samples: Sequence[Sample], parameters: Parameters) -> Paramete
     plain = [each for each in samples if each.passes.route == "multilingual" and not each.repeats.any()]
     rows = [Rows(match_signals(each.passes, each.style), each.evidence, each.weight) for each in plain]
     specific = fit_logistic(rows, _MULTILINGUAL, _PENALTIES["multilingual"])
-    parameters = parameters.model_copy(update={"multilingual": parameters.multilingual.model_copy(update={"specific": specific})})
+    parameters = parameters.model_copy(
+        update={"multilingual": parameters.multilingual.model_copy(update={"specific": specific})}
+    )
 
     described = [(each, parameters.signals(each.passes, each.style)) for each in samples]
-    rows = [Rows(signals, np.full(len(each.repeats), each.repeats.any()), each.weight) for each, signals in described]
-    parameters = parameters.model_copy(update={"dispute": fit_logistic(rows, _DISPUTE, _PENALTIES["dispute"])})
+    rows = [
+        Rows(
+            signals, np.full(len(each.repeats), disputed), each.weight * (_DISPUTED_WEIGHT if disputed else 1)
+        )
+        for each, signals in described
+        for disputed in [each.repeats.any()]
+    ]
+    parameters = parameters.model_copy(
+        update={"dispute": fit_logistic(rows, _DISPUTE, _PENALTIES["dispute"])}
+    )
 
-    repeats, evidence = [], []
-    for each, own in described:
-        signals, kept = parameters.with_dispute(own), ~each.repeats
-        repeats.append(Rows(signals, each.repeats, each.weight))
-        others = {name: signal[kept] for name, signal in signals.items()}
-        evidence.append(Rows(others, each.evidence[kept], each.weight, others["match"]))
+    repeats = [
+        Rows(parameters.with_dispute(signals), each.repeats, each.weight) for each, signals in described
+    ]
+    undisputed = [
+        Rows(signals, each.evidence, each.weight, signals["match"])
+        for each, signals in described
+        if not each.repeats.any()
+    ]
     return parameters.model_copy(
         update={
             "repeat": fit_logistic(repeats, _REPEAT, _PENALTIES["repeat"]),
-            "evidence": fit_logistic(evidence, _EVIDENCE, _PENALTIES["evidence"]),
+            "otherwise": fit_logistic(undisputed, _OTHERWISE, _PENALTIES["otherwise"]),
         }
     )
+
+
+def fit_in_dispute(samples: Iterable[Sample], parameters: Parameters) -> Linear:
+    rows = [
+        Rows({name: signal[kept] for name, signal in signals.items()}, each.evidence[kept], each.weight)
+        for each in samples
+        for signals, kept in [(parameters.signals(each.passes, each.style), ~each.repeats)]
+    ]
+    return fit_logistic(rows, _IN_DISPUTE, _PENALTIES["in dispute"])
 
 
 def fit_wording(articles: Sequence[Article]) -> dict[str, float]:

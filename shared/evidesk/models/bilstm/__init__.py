@@ -85,8 +85,6 @@ def _examples(documents: Sequence[LabelledDocument]) -> tuple[list[str], list[bo
     finished = [each for each in documents if each.finished]
     sentences = [sentence for each in finished for sentence in each.document.sentences]
     evidence = [
-        each.labels.get(index, False)
-        for each in finished
-        for index in range(len(each.document.sentences))
+        each.labels.get(index, False) for each in finished for index in range(len(each.document.sentences))
     ]
     return sentences, evidence

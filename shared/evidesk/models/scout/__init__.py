@@ -1,6 +1,7 @@
 """The default model: it tells what tests a claim from what repeats it, in many languages.
 
-`adaptive` is the same model without roles, and with the English networks only. `docs/scout.md` has the method.
+`adaptive` is the same model without roles, and with the English networks only.
+`docs/scout.md` has the method.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,12 +13,11 @@ import numpy as np
 from evidesk.arrays import Arrays, Floats
 from evidesk.encoder import encoder_for, load_encoder
 from evidesk.models.base import IncrementalModel, Label, LabelledDocument
-from evidesk.models.files import digest_of
 from evidesk.models.scout.claims import plain_claim
 from evidesk.models.scout.context import Signal
 from evidesk.models.scout.learner.finished import fit_base
 from evidesk.models.scout.learner.version import Version
-from evidesk.models.scout.networks import ADAPTERS, NETWORKS, Networks, Route, adapter_file
+from evidesk.models.scout.networks import NETWORKS, Networks, Route
 from evidesk.models.scout.parameters import SHIPPED, Parameters, digest
 from evidesk.models.scout.passages import find_passages, passage_numbers
 from evidesk.models.scout.passes import Passes, route_of
@@ -40,8 +40,8 @@ class Scout(IncrementalModel):
         self._has_roles = name == "scout"
         self._settings = settings
         self.parameters = Parameters.read(folder)
-        self.networks = _networks(settings, folder)
         self._digest = digest(folder)
+        self.networks = _networks(settings, folder, self._digest)
         # Every label asks for it.
         self._statement = lru_cache(4096)(lambda claim: self.parameters.statement(plain_claim(claim)))
 
@@ -51,7 +51,10 @@ class Scout(IncrementalModel):
 
     def needs(self, claim: str, sentences: Sequence[str]) -> list[str]:
         claim = plain_claim(claim)
-        return [*encoder_for(self._name, self._settings).needs([claim]), NETWORKS[self._route(claim, sentences)]]
+        return [
+            *encoder_for(self._name, self._settings).needs([claim]),
+            NETWORKS[self._route(claim, sentences)],
+        ]
 
     def prepare(
         self, claim: str, sentences: Sequence[str], vectors: Floats, blocks: Sequence[int] = ()
@@ -76,13 +79,15 @@ class Scout(IncrementalModel):
         unread[new] = False
         passes = self.passes(claim, sentences, vectors, blocks)
         passes.outputs.update(
-            (name.removeprefix(_OUTPUT), np.array(array)) for name, array in earlier.items() if name.startswith(_OUTPUT)
+            (name.removeprefix(_OUTPUT), np.array(array))
+            for name, array in earlier.items()
+            if name.startswith(_OUTPUT)
         )
         passes.read_match(self.networks, new)
         if self._has_roles:
             passes.read_roles(self.networks, new)
         signals = self.parameters.signals(passes, self.style(vectors))
-        prior, repeat = self.parameters.judge(signals, roles=self._has_roles)
+        prior, repeat = self.parameters.judge(passes.route, signals, roles=self._has_roles)
         features: Arrays = {
             "prior": np.where(unread, passes.cosine + _UNREAD_LOGIT, prior).astype(np.float32),
             "repeats": (repeat >= _FOLDED_FROM) & ~unread,
@@ -96,7 +101,9 @@ class Scout(IncrementalModel):
     def fit(self, claim: str, documents: Sequence[LabelledDocument], seed: int = 0) -> Arrays:
         base = fit_base([each for each in documents if each.finished], seed)
         begun = [each for each in documents if not each.finished]
-        return self.update(claim, base, [Label(each.document, *label) for each in begun for label in each.labels.items()])
+        return self.update(
+            claim, base, [Label(each.document, *label) for each in begun for label in each.labels.items()]
+        )
 
     def update(self, claim: str, weights: Arrays, labels: Iterable[Label]) -> Arrays:
         return self.scorer(claim, weights).updated(labels)
@@ -124,8 +131,10 @@ class Scout(IncrementalModel):
         return route_of(claim, sentences) if self._has_roles else "english"
 
 
-# Both names share them.
-_networks = cache(Networks)
+@cache
+def _networks(settings: Settings, folder: Path, _digest: str) -> Networks:
+    """Both names share them, for as long as the folder's files stay the same."""
+    return Networks(settings, folder)
 
 
 @cache

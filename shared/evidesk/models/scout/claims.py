@@ -29,7 +29,9 @@ def claim_signals(claim: str) -> Signals:
     # Fact checkers begin with "Says" where the speaker is not in doubt.
     speech = bool(cues.SPEECH.search(claim, 2))
     # That somebody made a proposal is a statement.
-    proposal = bool(cues.PROPOSAL.search(cues.QUOTATION.sub("", claim).strip())) and not cues.SPEECH.search(claim)
+    proposal = bool(cues.PROPOSAL.search(cues.QUOTATION.sub("", claim).strip())) and not cues.SPEECH.search(
+        claim
+    )
     # A proposal or a bare subject is a broad topic, however many words and dates it has.
     detail = not proposal and len(words) > 2
     values = {

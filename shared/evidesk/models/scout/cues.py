@@ -15,7 +15,9 @@ PROPOSAL = _any_of(
     r"|seharusnya|следует|يجب|ينبغي",
     "应该|應該|べき|चाहिए",
 )
-JUDGEMENT = _any_of(r"harm(?:ful)?|good|bad|better|worse|beneficial|(?:un)?justified|immoral|unethical|unfair|wrong")
+JUDGEMENT = _any_of(
+    r"harm(?:ful)?|good|bad|better|worse|beneficial|(?:un)?justified|immoral|unethical|unfair|wrong"
+)
 PAST = _any_of(r"was|were|had|did|fell|rose|won|lost|made|became|began|took|left|grew|said|\w{3,}ed")
 PRESENT = _any_of(r"is|are|has|have|does|do|can|will|causes?|makes?|kills?|cures?|prevents?")
 SPEECH = _any_of(

@@ -44,8 +44,6 @@ def match_signals(passes: Passes, style: Signal) -> Signals:
     return signals | {
         "relevance": relevance,
         "relevance rank": log_rank(relevance),
-        "cosine rank": log_rank(cosine),
-        "overlap rank": log_rank(signals["overlap"]),
     }
 
 

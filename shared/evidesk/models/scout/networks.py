@@ -107,7 +107,9 @@ class Networks:
 
     def _adapted(self, name: str, route: Route, tokens: int, layers: int | None = None) -> AdaptedNetwork:
         file = adapter_file(self._folder, name)
-        return self._once(name, lambda: AdaptedNetwork(route, load_file(file), self._settings, tokens, layers))
+        return self._once(
+            name, lambda: AdaptedNetwork(route, load_file(file), self._settings, tokens, layers)
+        )
 
     def _once(self, name: str, load: Callable[[], T]) -> T:
         with self._loading:

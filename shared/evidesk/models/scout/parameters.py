@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 from pydantic import BaseModel
-from scipy.special import expit, log_expit
+from scipy.special import expit, logit
 
 from evidesk.models.files import digest_of
-from evidesk.models.scout.networks import ADAPTERS, adapter_file
 from evidesk.models.scout.claims import claim_signals
 from evidesk.models.scout.context import Signal, Signals
 from evidesk.models.scout.match import match_signals
+from evidesk.models.scout.networks import ADAPTERS, Route, adapter_file
 from evidesk.models.scout.passes import Passes
 from evidesk.models.scout.signals import role_signals, text_signals
 
@@ -22,6 +22,8 @@ TIMES = " * "
 
 # The logit of one in ten.
 _CONVINCING = -2.2
+# Keeps a logit finite.
+_TINY = 1e-15
 
 
 def digest(folder: Path) -> str:
@@ -41,7 +43,9 @@ class Linear(BaseModel, frozen=True):
     weights: dict[str, float]
 
     def logits(self, signals: Mapping[str, Signal]) -> Signal:
-        return np.asarray(self.bias + sum(weight * term(name, signals) for name, weight in self.weights.items()))
+        return np.asarray(
+            self.bias + sum(weight * term(name, signals) for name, weight in self.weights.items())
+        )
 
 
 class Match(BaseModel, frozen=True):
@@ -70,8 +74,10 @@ class Parameters(BaseModel, frozen=True):
     """Whether the text around a sentence discusses the claim as a claim, as a fact check does."""
     repeat: Linear
     """Whether a sentence only repeats the claim."""
-    evidence: Linear
-    """What to add to the match, for a sentence that is no repeat."""
+    in_dispute: dict[Route, Linear]
+    """Whether a sentence that is no repeat is evidence, where the claim is disputed."""
+    otherwise: Linear
+    """What to add to the match, where it is not."""
     personal: Linear
     """What to add for a checker's finished documents."""
     broad_threshold: float
@@ -90,16 +96,21 @@ class Parameters(BaseModel, frozen=True):
 
     def signals(self, passes: Passes, style: Signal) -> Signals:
         signals = match_signals(passes, style)
-        match = (self.english if passes.route == "english" else self.multilingual).logits(passes.statement, signals)
+        match = (self.english if passes.route == "english" else self.multilingual).logits(
+            passes.statement, signals
+        )
         return signals | text_signals(passes, match) | role_signals(passes, self.wording)
 
-    def with_dispute(self, signals: Signals, *, roles: bool = True) -> Signals:
-        disputed = expit(self.dispute.logits(signals)) * roles
-        return signals | {"disputed": disputed, "undisputed": 1 - disputed, "roles": np.full(len(disputed), float(roles))}
+    def with_dispute(self, signals: Signals) -> Signals:
+        return signals | {"disputed": expit(self.dispute.logits(signals))}
 
-    def judge(self, signals: Signals, *, roles: bool = True) -> tuple[Signal, Signal]:
+    def judge(self, route: Route, signals: Signals, *, roles: bool) -> tuple[Signal, Signal]:
         """Gives each sentence's logit of being evidence, and the chance that it only repeats the claim."""
-        signals = self.with_dispute(signals, roles=roles)
-        repeat = self.repeat.logits(signals) if roles else np.full(len(signals["match"]), -np.inf)
-        log_chance = log_expit(-repeat) + log_expit(signals["match"] + self.evidence.logits(signals))
-        return log_chance - np.log(1e-9 - np.expm1(log_chance)), expit(repeat)
+        match, nothing = signals["match"], np.zeros(len(signals["match"]))
+        if not roles:
+            return match + self.otherwise.logits(signals | {"english evidence": nothing}), nothing
+        signals = self.with_dispute(signals)
+        disputed, repeat = signals["disputed"], expit(self.repeat.logits(signals))
+        evidence = disputed * expit(self.in_dispute[route].logits(signals))
+        evidence += (1 - disputed) * expit(match + self.otherwise.logits(signals))
+        return logit(((1 - repeat) * evidence).clip(_TINY, 1 - _TINY)), repeat

@@ -28,19 +28,15 @@ def text_signals(passes: Passes, match: Signal) -> Signals:
     refers_back, caveat = (_has(cue, passes.sentences) for cue in (cues.REFERS_BACK, cues.CAVEAT))
     with_previous = np.maximum(cosine, before(cosine))
     return {
-        **{name: np.full(count, value[0]) for name, value in claim_signals(passes.claim).items() if name in ("speech", "open question")},
         "statement": np.full(count, passes.statement),
         "topic": np.full(count, 1 - passes.statement),
         "match": match,
-        "weak match": np.minimum(match + 2, 0),
         # The match picks a page's best sentences as if the page were about the claim.
         "off the subject": np.full(count, max(0.45 - cosine.max(), 0)),
         "named row": named_rows(passes.claim, passes.sentences).astype(float),
-        "refers back": refers_back,
         "continues a match": refers_back * before(expit(match)),
         "caveat": caveat,
         "caveat on the subject": caveat * np.minimum(with_previous, 0.3),
-        "caveat by match": caveat * match,
     }
 
 
@@ -48,46 +44,31 @@ def role_signals(passes: Passes, phrases: Mapping[str, float]) -> Signals:
     read, cosine, sentences = passes.output("roles", len(ROLES)), passes.cosine, passes.sentences
     roles = dict(zip(ROLES, np.where(np.isnan(read), _NO_ROLE, read).clip(1e-3, 0.99).T, strict=True))
     tests = roles["counters"] + roles["explains"]
-    claim, doubt = words_of(passes.claim), _has(cues.DOUBT, sentences)
-    quoted = copied(claim, [words_of(" ".join(cues.QUOTATION.findall(each))) for each in sentences])
-    quotes = np.minimum(4 * quoted, 1)
+    claim, of_claim = words_of(passes.claim), claim_signals(passes.claim)
+    # A document's attitude shows in its sentences that come closest to the claim.
+    doubts = softmax(3 * cosine) @ _has(cues.DOUBT, sentences)
     close_repeat = roles["repeats"] * expit(10 * (cosine - 0.4))
     evidence = logit((tests + roles["states"]).clip(max=0.99))
     english = passes.route == "english"
     return {
         "evidence": evidence,
         "english evidence": evidence * english,
-        "states": roles["states"],
         "counters": np.log(roles["counters"] + 0.01),
         "refutes": roles["counters"],
-        "explains": roles["explains"],
         "repeats": logit(roles["repeats"]),
-        "repeats before": before(roles["repeats"]),
         "continues a repeat": before(roles["repeats"]) * _has(cues.REFERS_BACK, sentences),
         "repeats adjacent": around(roles["repeats"]),
         "tests adjacent": around(tests),
-        "tests nearby": smoothed(tests, 3),
         "copied": copied(claim, passes.words),
-        "quotes": quotes,
-        "doubt": doubt,
         "wording": wording(sentences, phrases) * english,
         "on topic": np.minimum(smoothed(cosine, 8), 0.25),
         "far": np.maximum(0.4 - cosine, 0),
-        "since the claim": _since(np.maximum(close_repeat, quotes)),
-        "strongest repeat": maximum_filter1d(close_repeat, _SECTION),
-        "strongest quote": maximum_filter1d(quotes, _SECTION),
-        "strongest statement": maximum_filter1d(roles["states"] * expit(10 * (cosine - 0.4)), _SECTION),
-        # A document's attitude shows in its sentences that come closest to the claim.
-        "document doubts": np.full(len(read), np.sqrt(softmax(3 * cosine) @ doubt)),
-        "document tests": np.full(len(read), np.log(softmax(6 * cosine) @ tests + 0.01)),
+        "strongest repeat": np.sqrt(maximum_filter1d(close_repeat, _SECTION)),
+        "document doubts": np.full(len(read), np.sqrt(doubts)),
+        "undoubted speech": np.full(len(read), of_claim["speech"][0] * np.exp(-40 * doubts)),
+        "open question": np.full(len(read), of_claim["open question"][0]),
     }
 
 
 def _has(cue: re.Pattern[str], sentences: Sequence[str]) -> Signal:
     return np.array([bool(cue.search(sentence[:_MOST_CHARACTERS])) for sentence in sentences], float)
-
-
-def _since(repeating: Signal) -> Signal:
-    """How far, up to ten sentences, the text has gone on since it first gave the claim."""
-    given = np.maximum.accumulate(repeating) / max(repeating.max(), 1e-6)
-    return np.log1p(np.minimum(np.cumsum(before(given)), 10))

@@ -9,9 +9,9 @@ from scipy import linalg, sparse
 from scipy.special import expit
 
 from evidesk.arrays import Arrays, Floats
+from evidesk.models.base import LabelledDocument
 from evidesk.models.scout.context import Signal, Signals
 from evidesk.models.scout.words import BUCKETS
-from evidesk.models.base import LabelledDocument
 from evidesk.models.stack import Stack, convolved, falling, quantised
 
 # These bound the time that a fit takes and the size of its weights, however many labels there are.

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.special import expit
 
 from evidesk.arrays import Arrays, Floats
-from evidesk.models.scout.parameters import Linear
 from evidesk.models.base import Document, Label
 from evidesk.models.scout.learner import online
 from evidesk.models.scout.learner.finished import Base
+from evidesk.models.scout.parameters import Linear
 from evidesk.models.stack import Stack
 
 
