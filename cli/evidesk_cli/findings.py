@@ -78,7 +78,7 @@ def _described(item: "Finding") -> Iterator[str]:
         yield "  ! " + _line(reason.text if words in ("", item.text) else f"{words}: {reason.text}")
     for passage in item.passages:
         if passage.deciding:
-            where = ", ".join(filter(None, [passage.title, passage.page and f"page {passage.page}"]))
+            where = f"{passage.title}, page {passage.page}" if passage.page else passage.title
             who = f" ({passage.speaker})" if passage.speaker else ""
             yield "  > " + _line(f"{where}{who}: {with_headers(passage.text, passage.columns)}")
             if passage.warning:

@@ -26,7 +26,8 @@ class Pile:
         self._parts: dict[tuple[int, ...], Pile] = {}
         self.places = [(source, index) for source in self._sources for index in range(len(source.sentences))]
         self.source_ids = np.array([source.id for source, _ in self.places], int)
-        self.vectors = np.concatenate([each.vectors for each in self._sources] or [[]], dtype=np.float32)
+        vectors = [each.vectors for each in self._sources]
+        self.vectors = np.concatenate(vectors, dtype=np.float32) if vectors else np.empty(0, np.float32)
         self.exact = comparison.Pile(
             [
                 comparison.SourceSentence(

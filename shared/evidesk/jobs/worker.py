@@ -43,7 +43,7 @@ def run_worker(settings: Settings, runner: Runner) -> None:
     app.conf.broker_transport_options = {
         name: value for name, value in app.conf.broker_transport_options.items() if name != "max_retries"
     }
-    idle_since, ran_dry = 0.0, False
+    idle_since, ran_dry, has_grown = 0.0, False, False
 
     def run_job(kind: str, target: int) -> None:
         nonlocal idle_since, ran_dry
@@ -69,7 +69,7 @@ def run_worker(settings: Settings, runner: Runner) -> None:
         if runner.idle_seconds() > _IDLE_SECONDS and _memory() > memory_at_start + _GROWTH_BYTES:
             has_grown, state.should_stop = True, 0
 
-    memory_at_start, has_grown = _memory(), False
+    memory_at_start = _memory()
     app.task(name=TASK_NAME, shared=False)(run_job)
     signals.setup_logging.connect(_keep_our_logging)
     signals.worker_shutting_down.connect(_stop_soon)

@@ -24,11 +24,13 @@ def lines_around(
     session: Session, places: Iterable[tuple[int, int]], reach: int
 ) -> dict[tuple[int, int], Line]:
     """Gives the sentences within `reach` of each place, by their source's id and their index."""
-    wanted = defaultdict(set)
+    wanted: defaultdict[int, set[int]] = defaultdict(set)
     for source_id, index in places:
         wanted[source_id].update(range(index - reach, index + reach + 1))
     stored = select(Header.source_id, Header.number, Header.columns).where(Header.source_id.in_(wanted))
-    headers = {(source_id, number): columns for source_id, number, columns in session.execute(stored)}
+    headers: dict[tuple[int, int | None], list[str]] = {
+        (source_id, number): columns for source_id, number, columns in session.execute(stored)
+    }
     fields = select(
         Sentence.index, Sentence.header, Sentence.text, Sentence.speaker, Sentence.page, Sentence.warning
     )

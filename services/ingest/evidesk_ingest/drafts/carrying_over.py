@@ -109,5 +109,5 @@ def add_answers(session: Session, queries: Sequence[Query], answers: Sequence[An
 
 def _headings(sentences: Sequence[DraftSentence]) -> list[int | None]:
     """The index of the heading that each sentence is under."""
-    own = [index if each["kind"] == "heading" else None for index, each in enumerate(sentences)]
-    return list(accumulate(own, lambda last, index: last if index is None else index))
+    own = [index if each["kind"] == "heading" else -1 for index, each in enumerate(sentences)]
+    return [None if index < 0 else index for index in accumulate(own, max)]

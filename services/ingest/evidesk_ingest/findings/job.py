@@ -95,7 +95,7 @@ class FindingsJob:
         with lease.database.read() as session:
             arrays = session.scalars(select(Vectors.arrays).filter_by(source_id=source.id, key=key)).one()
             named = session.execute(select(Header.number, Header.columns).filter_by(source_id=source.id))
-            headers = {number: tuple(columns) for number, columns in named}
+            headers: dict[int | None, tuple[str, ...]] = {number: tuple(columns) for number, columns in named}
             rows = session.connection().execute(
                 fields.filter_by(source_id=source.id).order_by(Sentence.index)
             )

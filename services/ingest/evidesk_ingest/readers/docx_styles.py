@@ -59,8 +59,8 @@ class Styles:
             raised=bool(given.get("superscript") or given.get("lifted")),
             font=str(given.get("font", "")),
             lowered=bool(given.get("subscript")),
-            ink=ink,
-            behind=given.get("highlight") or given.get("shading") or behind,
+            ink=str(ink),
+            behind=str(given.get("highlight") or given.get("shading") or behind),
         )
 
     def _lineage(self, name: str) -> list[Element]:

@@ -86,7 +86,8 @@ class WordNumbering:
         key = value_at(entry, "abstractNumId")
         if link := value_at(self._abstracts.get(key, entry), "numStyleLink"):
             key = self._linked.get(link, key)
-        given = [*self._abstracts.get(key, entry).iter("{*}lvl"), *entry.iter("{*}lvl")]
+        abstract: Element = self._abstracts.get(key, entry)
+        given = [*abstract.iter("{*}lvl"), *entry.iter("{*}lvl")]
         by_depth = {_number(attribute(level, "ilvl"), 0): level for level in given}
         restarts = {
             _number(attribute(override, "ilvl"), 0): _number(start, 1)

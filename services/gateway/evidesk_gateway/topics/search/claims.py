@@ -14,7 +14,7 @@ from evidesk.storage.tables.record import Edition, Verdict
 from evidesk.stories.copies import copies_of_draft
 from evidesk.text.search_terms import search_terms
 from evidesk_gateway.core.predictor import Predictor
-from evidesk_gateway.record.evidence.accepted import accepted_sentences, decided_state
+from evidesk_gateway.record.evidence.accepted import Accepted, accepted_sentences, decided_state
 from evidesk_gateway.topics.search.schemas import EarlierClaim, SimilarClaim
 
 Claim = TypeVar("Claim", bound=EarlierClaim)
@@ -68,9 +68,10 @@ def with_states(session: Session, user: User, claims: Sequence[Claim]) -> list[C
     counted = (
         Document.topic_id.in_(stories) & Document.withdrawn.is_(None) & Document.source_id.not_in(copies)
     )
-    accepted = defaultdict(list)
+    accepted: defaultdict[int, list[Accepted]] = defaultdict(list)
     for each in accepted_sentences(session, counted):
-        accepted[each.topic_id] += [] if each.outdated else [each]
+        if not each.outdated:
+            accepted[each.topic_id].append(each)
     worked_on = select(HistoryEntry.topic_id, func.max(HistoryEntry.at)).group_by(HistoryEntry.topic_id)
     worked_on = worked_on.where(
         HistoryEntry.topic_id.in_(stories), HistoryEntry.kind.in_(("claim", "label", "verdict"))

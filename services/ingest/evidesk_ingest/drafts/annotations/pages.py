@@ -86,4 +86,4 @@ class PageText:
                 text += "" if element is root else element.tail or ""
             texts.append(text)
             length += len(text)
-        self.text = "".join(texts)
+        self.text: str = "".join(texts)

@@ -75,7 +75,7 @@ def blank_boxes(
         else:
             is_in_sentence = _wraps_at(rect, before, after, [part for part in nearby if part not in level])
         inside = rendering.patch(rendering.ground, rect.grown(-1.5)) if is_in_sentence else np.empty(0)
-        if inside.size and np.ptp(inside) < 10:
+        if inside.size and inside.max() - inside.min() < 10:
             yield rect, near[0].baseline
 
 

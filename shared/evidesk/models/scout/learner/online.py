@@ -63,7 +63,7 @@ def change(weights: Arrays, stack: Stack) -> Floats:
     """What the labels add to each row's logit."""
     meaning = np.concatenate(list(stack.products(weights["open.directions"].T))) - weights["open.offsets"]
     own, of_context = meaning.T + [stack.phrase_sums(t) for t in weights["open.phrases"].astype(np.float32)]
-    passages = np.cumsum(stack.opens_passage)
+    passages = np.cumsum(stack.opens_passage, dtype=np.int64)
     norms = np.sqrt(convolved(np.ones_like(own), passages, _CONTEXT**2))
     total: Floats = own + convolved(of_context, passages, _CONTEXT) / norms
     (keys, places), starts = weights["open.places"].T, stack.starts
