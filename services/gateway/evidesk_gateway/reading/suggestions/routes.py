@@ -60,7 +60,7 @@ def get_similar(document_id: Id, index: Id, gateway: Gateway, user: SignedIn) ->
 
 @router.get("/topics/{topic_id}/queue")
 def get_queue(topic_id: Id, gateway: Gateway, user: SignedIn) -> ReadingQueue:
-    """The documents that the caller has neither finished nor set aside, most promising first."""
+    """The documents that the caller has neither finished nor set aside, by their undecided scores' sum."""
     with gateway.database.read() as session:
         member = membership(session, user, topic_id)
         ready = session.scalars(

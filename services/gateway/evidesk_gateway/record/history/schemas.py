@@ -10,7 +10,12 @@ class Entry(View):
     id: int
     at: datetime
     by: str | None = Field(description="The account's name. Null if no person made the change.")
-    kind: str
+    kind: str = Field(
+        description="Of the claim: `claim`, `claim_details`, `topic_model`, `story`, `statement`. "
+        "Of sources: `source`, `source_details`, `read_again`, `withdrawal`. "
+        "Of checkers' work: `label`, `reading`, `comment`, `conclusion`. "
+        "Of signing off: `verdict`, `review`, `edition` (sharing). Of the team: `team`."
+    )
     before: dict[str, Any] | None
     after: dict[str, Any] | None
     document_id: int | None
