@@ -104,10 +104,10 @@ function shortcutOf(event) {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if ((event.ctrlKey && !isTyped) || event.metaKey) return key === "z" ? (event.shiftKey ? "redo" : "undo") : undefined;
   if (key.startsWith("Arrow") && (event.shiftKey || target.matches?.("input, .scrolls"))) return;
-  // A story and a document give some keys different meanings.
+  // A story and a document give some keys different meanings, and some commands have no key.
   const here = /** @type {Shortcut[]} */ (bound.flatMap(({ current }) => Object.keys(current)));
   /** @param {string} pressed */
-  const boundTo = (pressed) => here.find((name) => SHORTCUTS[name][0].includes(pressed));
+  const boundTo = (pressed) => here.find((name) => SHORTCUTS[name]?.[0].includes(pressed));
   return (event.shiftKey && boundTo(`Shift+${key.toUpperCase()}`)) || boundTo(key);
 }
 
