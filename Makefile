@@ -16,7 +16,7 @@ suite: dev-env
 	$(BIN)/evidesk download
 	$(BIN)/pytest -m "not long" --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
-# What `make test` leaves out to stay short. Run it before a release.
+# What `make test` leaves out to stay short. CI runs both.
 test-long: dev-env
 	$(BIN)/pytest -m long --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
