@@ -126,8 +126,10 @@ def test_a_topic_keeps_an_owner(checker, ids):
 
 
 def test_a_writer_is_refused_whatever_does_not_name_writers(system, checker, ids):
-    writer = system.checker()
-    checker.ok("POST", f"/stories/{ids['story_id']}/members", json={"name": writer.name, "role": "writer"})
+    writer, story = system.checker(), f"/stories/{ids['story_id']}"
+    checker.ok("POST", f"{story}/members", json={"name": writer.name, "role": "writer"})
+    query = {"draft_id": checker.read(f"{story}/draft")["id"], "sentence": 0, "text": "Source?", "send": True}
+    ids["query_id"] = checker.ok("POST", f"{story}/queries", json=query)["id"]
     walked = [each for each in operations(system) if each[1].startswith(TEAM_PATHS)]
 
     allowed = {each[2] for each in walked if call(writer, *each, ids).status_code not in (403, 404)}

@@ -77,6 +77,7 @@ def test_the_api_reference_needs_no_other_host(checker):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_no_generated_request_gets_a_server_error(system):
     admin = system.checker(admin=True)
     topic = admin.topic()

@@ -117,7 +117,18 @@ def check_a_story(api):
         api.post(f"{topic}/reviews", json={"action": action}).raise_for_status()
     eventually(lambda: api.get(f"{topic}/model").json()["state"] == "ready")
     records = [f"{topic}/{each}" for each in ("history", "editions", "editions/1?format=json")]
-    return [story, f"{story}/draft", topic, *records, f"{document}/labels", f"{document}/comments"]
+    records += [f"{document}/labels", f"{document}/comments", *approve_with_a_query(api, story)]
+    return [story, f"{story}/draft", topic, *records]
+
+
+def approve_with_a_query(api, story):
+    eventually(lambda: not api.get(f"{story}/findings").json()["pending"], 300)
+    query = {"draft_id": api.get(f"{story}/draft").json()["id"], "sentence": 0, "text": "Was it evening?"}
+    change = {"start": 5, "end": 12, "text": "morning"}
+    api.post(f"{story}/queries", json=query | {"change": change}).raise_for_status()
+    for action in ("submit", "approve"):
+        api.post(f"{story}/reviews", json={"action": action}).raise_for_status()
+    return [f"{story}/{each}" for each in ("queries", "editions", "editions/1?format=json")]
 
 
 def registered_uri(api, topic):
