@@ -74,10 +74,11 @@ def test_links_are_fetched_only_once_they_are_confirmed(system, checker):
 
 def test_renumbering_and_moving_change_no_statement(checker):
     story = Story(checker)
-    story.draft("It cost £4 million.[1]\n\n1. It met twice.[2]\n2. It is idle.\n\n[1] Accounts\n[2] Minutes")
-    topics = [story.claim(claim) for claim in ("It cost £4 million.", "It met twice.", "It is idle.")]
+    claims = pier, cost, met, fares = "The pier is new.", "It cost £4m.", "The board met.", "Fares rose."
+    story.draft(f"{pier} {cost}[1]\n\n1. {met}[2]\n2. {fares}\n\n[1] Accounts\n[2] Minutes")
+    topics = [story.claim(claim) for claim in claims]
 
-    story.draft("1. It is idle.\n2. It met twice.[1]\n\nIt cost £4 million.[2]\n\n[1] Minutes\n[2] Accounts")
+    story.draft(f"1. {fares}\n2. {met}[1]\n\n{pier} {cost}[2]\n\n[1] Minutes\n[2] Accounts")
 
     statements = [story.checklist()[topic]["statement"] for topic in topics]
-    assert [(each["sentence"], each["change"]) for each in statements] == [(2, None), (1, None), (0, None)]
+    assert [(each["sentence"], each["change"]) for each in statements] == [(at, None) for at in (2, 3, 1, 0)]

@@ -252,9 +252,7 @@ def test_a_revised_sentence_keeps_its_claim_and_refuses_the_old_finding(story):
     new = compare(story)["items"][1]
 
     assert take(story, old).status_code == 409
-    assert take(story, new, story.invite()).json()["topic_id"] != topic
-    story.checker.ok("DELETE", f"{story.path}/claims/{max(story.checklist())}")
-    assert take(story, new).json()["topic_id"] == topic
+    assert take(story, new, story.invite()).json()["topic_id"] == topic
     [item] = story.checklist().values()
     assert (item["claim"], item["state"], item["statement"]["change"]) == (new["text"], "supported", None)
 

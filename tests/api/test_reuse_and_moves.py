@@ -25,7 +25,9 @@ def test_every_table_that_hangs_on_a_source_is_copied_with_it():
         if key.column.table.name == "sources"
     }
 
-    assert {table.name for table in hanging if "source_id" not in table.primary_key.columns} == {"documents"}
+    left_behind = {table.name for table in hanging if "source_id" not in table.primary_key.columns}
+    # Who handed a source in is for its first team alone to know.
+    assert left_behind == {"documents", "supplied"}
 
 
 def test_a_reused_source_is_a_copy_that_needs_no_reading(system, checker):

@@ -64,6 +64,22 @@ def test_findings_are_printed_taken_and_dismissed(story, checker):
     assert cost.text not in story("findings", id_)
 
 
+def test_a_source_that_contains_the_draft_is_marked_as_a_copy_or_as_evidence(story, checker, tmp_path):
+    id_, transcript = checker.create_story("A speech").id, tmp_path / "transcript.txt"
+    transcript.write_text(" ".join([*REPORT, SPEECH]))
+    checker.add_draft(id_, SPEECH)
+    checker.wait_for_draft(id_)
+    story("add", id_, transcript)
+    [source] = checker.story_sources(id_)
+    assert source.undecided
+
+    for answer in "copy", "evidence":
+        story("mark", id_, source.id, answer)
+        [marked] = checker.story_sources(id_)
+        assert (marked.is_draft, marked.undecided) == (answer == "copy", False)
+    story("mark", id_, source.id, "maybe", exit_code=2)
+
+
 def test_reusing_moving_and_deleting_ask_first(story, checker, admin):
     topic = checker.create_topic("Arrivals fell").id
     checker.wait_for_document(checker.add_text(topic, REPORT[1], title="Yearbook").id)

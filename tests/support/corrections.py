@@ -28,10 +28,26 @@ class Hands:
         chooser.value.set_files(files)
 
 
+def _propose(hands, right):
+    page = hands.page
+    hands.press("q")
+    proposed = page.get_by_label("It should read")
+    expect(proposed).to_be_focused()
+    if proposed.input_value() != right:
+        # To select the words, before typing over them.
+        hands.click(proposed)
+        proposed.fill(right)
+    if not page.get_by_label("Why").input_value():
+        hands.press("Tab")
+        page.keyboard.insert_text("The source has it otherwise.")
+    hands.press("Enter")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
 def correct(checker, draft, sources, corrections, seconds=90):
     """`corrections` gives what each wrong sentence should read. Gives the count, and the Word file.
 
-    The checker goes down the draft, and reaches each wrong sentence with one click, flagged or not.
+    The checker reads every finding, those that agree too, and clicks on a wrong sentence that has none.
     """
     page, hands = checker.page, Hands(checker.page)
     hands.click(page.get_by_role("link", name="Start a story"))
@@ -46,22 +62,19 @@ def correct(checker, draft, sources, corrections, seconds=90):
     eventually(lambda: checker.get(story)["sources"] == len(sources))
     eventually(lambda: not checker.get(f"{story}/findings")["pending"], seconds)
     hands.click(page.get_by_role("link", name="Draft", exact=True))
+    findings = checker.get(f"{story}/findings")["items"]
+    expect(page.locator(".finding-mark")).to_have_count(len(findings))
 
-    for number, (wrong, right) in enumerate(corrections.items(), 1):
-        hands.click(page.locator(".line[data-stop]", has_text=wrong).locator(".words"))
-        hands.press("q")
-        proposed = page.get_by_label("It should read")
-        expect(proposed).to_be_focused()
-        if proposed.input_value() != right:
-            # To select the words, before typing over them.
-            hands.click(proposed)
-            proposed.fill(right)
-        if not page.get_by_label("Why").input_value():
-            hands.press("Tab")
-            page.keyboard.insert_text("The source has it otherwise.")
-        hands.press("Enter")
-        expect(page.get_by_role("article", name=f"Query {number}", exact=True)).to_be_visible()
-        expect(page.get_by_role("dialog")).to_have_count(0)
+    for each in sorted(findings, key=lambda each: (each["finding"] == "nothing_to_check", -each["risk"])):
+        line, right = page.locator(".line[data-stop]").nth(each["sentence"]), corrections.get(each["text"])
+        if each["finding"] != "nothing_to_check":
+            hands.press("f")
+            expect(line).to_be_focused()
+        elif right:
+            hands.click(line)
+        if right:
+            _propose(hands, right)
+            expect(line).to_contain_text("open")
 
     hands.click(page.get_by_role("link", name="Queries", exact=True))
     with page.expect_download() as download:

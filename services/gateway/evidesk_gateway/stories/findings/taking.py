@@ -4,7 +4,7 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from evidesk.catalog import DEFAULT_MODEL
-from evidesk.errors import BadInputError, ForbiddenError, TooLargeError
+from evidesk.errors import BadInputError, TooLargeError
 from evidesk.storage.changes import announce
 from evidesk.storage.tables import Document, Label, Member, Stance, Topic, User
 from evidesk.storage.tables.findings import Dismissal
@@ -13,7 +13,7 @@ from evidesk.text.wording import plain
 from evidesk_gateway.core.access import membership
 from evidesk_gateway.core.schemas import MAX_CLAIM_CHARACTERS
 from evidesk_gateway.reading.labels.service import Decision, write_label
-from evidesk_gateway.stories.claims import outdate_work, require_own, require_room
+from evidesk_gateway.stories.claims import outdate_work, require_room
 from evidesk_gateway.stories.drafts.schemas import InDraft
 from evidesk_gateway.stories.drafts.service import claim_on, tie
 from evidesk_gateway.stories.findings.schemas import FindingView, Take, Taken, TakenLabel
@@ -76,16 +76,11 @@ def _claim(session: Session, user: User, story_id: int, place: InDraft, found: F
 
 
 def _revised_claim(session: Session, user: User, story_id: int, place: InDraft) -> Member | None:
-    """The claim that had this sentence's words before a revision, if the user may reword it."""
+    """The claim that had this sentence's words before a revision. Any editor may bring it up to date."""
     tied = select(Topic, Statement.wording).join(Statement).order_by(Topic.id)
     for topic, wording in session.execute(
         tied.where(Topic.story_id == story_id, Statement.sentence == place.sentence)
     ).all():
         if plain(topic.claim) == plain(wording):
-            member = membership(session, user, topic.id, "editor")
-            try:
-                require_own(session, member, "reword")
-            except ForbiddenError:
-                continue
-            return member
+            return membership(session, user, topic.id, "editor")
     return None

@@ -1,5 +1,8 @@
 """Filling in a new query from a sentence's finding."""
 
+import re
+from itertools import takewhile
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -11,7 +14,9 @@ from evidesk_gateway.stories.queries.schemas import ProposedChange, QueryStart, 
 
 _NOT_FOUND = "I can't find this in the sources. Where is it from?"
 # For these, the source's words can stand in the place of the draft's.
-_REPLACEABLE = ("quote", "name", "figure", "date")
+_REPLACEABLE = ("quote", "name", "figure", "date", "table")
+_NAMES_A_ROW = re.compile(r"[^\W\d]|^[12]\d{3}$")
+_MOST_QUOTES = 2
 _LONGEST_QUOTE = 600
 
 
@@ -21,7 +26,8 @@ def start_from(session: Session, story_id: int, found: FindingView) -> QueryStar
         return QueryStart(text=_NOT_FOUND)
     if found.finding in (None, "agrees", "nothing_to_check"):
         return QueryStart()
-    lines = [reason.text.rstrip(".") + "." for reason in found.reasons]
+    # The model's doubt about the meaning is a hint for the checker, and tells the writer nothing.
+    lines = [reason.text.rstrip(".") + "." for reason in found.reasons if reason.kind != "meaning"]
     secret = session.scalars(select(Source).filter_by(story_id=story_id, confidential=True)).all()
     used = {each.source_id for each in found.passages}
     if any(source.id in used or shown_title(source) in " ".join(lines) for source in secret):
@@ -29,29 +35,39 @@ def start_from(session: Session, story_id: int, found: FindingView) -> QueryStar
     ranked = sorted(found.passages, key=lambda each: (not each.marks, not each.deciding))
     if not ranked or found.finding == "not_found":
         return QueryStart(text=" ".join([*lines, _NOT_FOUND]))
-    passage = ranked[0]
+    quoted = [each for each in ranked if each.marks][:_MOST_QUOTES] or ranked[:1]
     return QueryStart(
-        text="\n".join(filter(None, [" ".join(lines), _quoted(passage)])),
+        text="\n".join(filter(None, [" ".join(lines), *map(_quoted, quoted)])),
         change=_change(found),
-        passage=SourcePassage(source_id=passage.source_id, index=passage.index),
+        passage=SourcePassage(source_id=quoted[0].source_id, index=quoted[0].index),
     )
 
 
 def _quoted(passage: FindingPassage) -> str:
-    words = " ".join(with_headers(passage.text, passage.columns).split())
+    words = " ".join(_telling_part(passage).split())
     words = words if len(words) <= _LONGEST_QUOTE else f"{words[:_LONGEST_QUOTE].rpartition(' ')[0]} …"
     page = f", page {passage.page}" if passage.page else ""
     return f"{passage.title}{page}: “{words}” {passage.warning or ''}".strip()
 
 
+def _telling_part(passage: FindingPassage) -> str:
+    """Of a row, the cells that name it and those in question."""
+    cells = passage.text.split("\t")
+    kept = {mark.column for mark in passage.marks} - {None}
+    if kept:
+        kept |= {0, *takewhile(lambda at: _NAMES_A_ROW.search(cells[at]), range(len(cells)))}
+        cells = [cell if at in kept else "" for at, cell in enumerate(cells)]
+    return with_headers("\t".join(cells), passage.columns)
+
+
 def _change(found: FindingView) -> ProposedChange | None:
     """Only where one stretch of the draft differs from one stretch of a source."""
-    marked = [
+    if len(found.reasons) != 1 or (reason := found.reasons[0]).kind not in _REPLACEABLE:
+        return None
+    # A figure from the wrong row is marked there too.
+    marked = {
         " ".join(each.text[mark.start : mark.end].split()) for each in found.passages for mark in each.marks
-    ]
-    if len(found.reasons) != 1 or len(marked) != 1 or found.reasons[0].kind not in _REPLACEABLE:
+    } - {found.text[reason.start : reason.end]}
+    if len(marked) != 1 or len(words := marked.pop()) > _LONGEST_QUOTE:
         return None
-    reason = found.reasons[0]
-    if marked[0] == found.text[reason.start : reason.end] or len(marked[0]) > _LONGEST_QUOTE:
-        return None
-    return ProposedChange(start=reason.start, end=reason.end, text=marked[0])
+    return ProposedChange(start=reason.start, end=reason.end, text=words)
