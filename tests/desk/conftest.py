@@ -28,7 +28,7 @@ def browser():
 
 @pytest.fixture
 def new_checker(browser, live):
-    """A script error, a breach of the content policy or an outside request fails the test."""
+    """A script error fails the test, as does a breach of the content policy, such as an outside request."""
     made = []
 
     def make(**options):

@@ -13,7 +13,8 @@ def test_axe_finds_nothing_serious_and_nothing_overflows(new_checker, scheme, wi
     checker = new_checker(admin=True, color_scheme=scheme, viewport={"width": width, "height": 800})
     topic, [document] = checker.new_topic(CLAIM, {"title": "Log", "text": long_text(10)})
     page = checker.page
-    problems = []
+    problems, asked = [], []
+    checker.context.on("request", lambda request: asked.append(request.url))
 
     def check(landmark):
         expect(page.get_by_text(landmark).first).to_be_visible()
@@ -51,3 +52,4 @@ def test_axe_finds_nothing_serious_and_nothing_overflows(new_checker, scheme, wi
         checker.visit(path)
         check(landmark)
     assert problems == []
+    assert asked and all(url.startswith(checker.url) for url in asked)

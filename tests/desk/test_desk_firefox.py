@@ -1,42 +1,42 @@
-"""The main flow in the stock Firefox, which Playwright drives by WebDriver BiDi."""
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
-from tests.support.browser import PATIENCE_MS, click, expect_mark, expect_saved, press, write_note
-from tests.support.desk_texts import ARTICLE, ARTICLE_SENTENCES, CLAIM
-from tests.support.needs import program
+from tests.support.browser import Checker
+from tests.support.desk_texts import ARTICLE_SENTENCES, CLAIM
+from tests.support.firefox import CONTROL, ENTER, firefox
 
+pytestmark = pytest.mark.slow
 
-@pytest.fixture(scope="module")
-def browser():
-    firefox = program("firefox-esr", "firefox")
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+NOTE_ERRORS = """window.faults = [];
+for (const type of ["error", "unhandledrejection", "securitypolicyviolation"])
+    window.addEventListener(type, ({message, reason}) => window.faults.push(`${message ?? reason ?? type}`));"""
 
 
-def test_from_a_claim_through_the_reader_and_sifting_to_the_board(checker):
-    page = checker.page
-    page.get_by_label("Claim").fill(CLAIM)
-    click(page, "Start a topic")
-    page.get_by_label("Paste links").fill(ARTICLE["text"])
-    press(page, "Control+Enter")
-    expect(page.get_by_text("6 sentences")).to_be_visible()
-    click(page, "Read next")
-    expect_mark(page, 1, "suggested")
+def field(label):
+    return f"//label[starts-with(., '{label}')]/*[self::input or self::textarea]"
 
-    press(page, "j r u s")
-    write_note(page, "Ask the operator.")
-    press(page, "z")
-    current = page.locator(".around [aria-current]")
-    rejected = ARTICLE_SENTENCES.index(current.text_content())
-    press(page, "r b")
 
-    expect(page.get_by_role("region", name="Supports").locator("blockquote")).to_have_text(
-        ARTICLE_SENTENCES[1]
-    )
-    expect_saved(page)
+def test_from_a_claim_through_the_reader_and_sifting_to_the_board(live, tmp_path):
+    checker = Checker(live, browser=None)
+    with firefox(tmp_path) as window:
+        window.visit(checker.sign_in_link())
+        window.run(NOTE_ERRORS)
+        window.type(field("Claim"), CLAIM)
+        window.click("//button[starts-with(., 'Start a topic')]")
+        window.type(field("Paste links"), " ".join(ARTICLE_SENTENCES) + CONTROL + ENTER)
+        window.find("//*[contains(text(), '6 sentences')]")
+        window.click("//button[starts-with(., 'Read next')]")
+        window.find("//*[@data-index='1'][contains(@class, 'suggested')]")
+
+        window.press("j r u s e")
+        window.type(field("Your note"), "Ask the operator." + ENTER)
+        window.find("//body[not(dialog)]")
+        window.press("z")
+        rejected = ARTICLE_SENTENCES.index(window.text("//*[@data-sentence][@aria-current]"))
+        window.press("r b")
+
+        assert window.text("//section[starts-with(., 'Supports')]//blockquote") == ARTICLE_SENTENCES[1]
+        window.find("//*[contains(@class, 'saving')][. = 'All saved']")
+        assert window.run("return window.faults") == []
     [topic] = checker.get("/topics")["items"]
     [document] = checker.get(f"/topics/{topic['id']}/documents")["items"]
     assert checker.labels(document["id"]) == {

@@ -89,6 +89,7 @@ def test_a_write_whose_answer_was_lost_is_no_conflict(checker):
     assert checker.labels(document) == {0: (True, "supports", None)}
 
 
+@pytest.mark.long
 def test_a_reload_while_the_gateway_hangs_leads_to_the_kept_documents(new_checker, relay):
     checker = new_checker(url=relay.url, service_workers="allow").sign_in()
     _, [document] = checker.new_topic(CLAIM, ARTICLE)

@@ -90,4 +90,7 @@ def test_an_admin_invites_someone_who_sets_a_password(new_checker):
     admin.page.get_by_role("dialog").get_by_role("button", name="Disable").click()
     expect(admin.page.get_by_role("button", name=f"Enable: {name}")).to_be_visible()
     page.reload()
-    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Enter")
+    expect(page.get_by_text("This account is disabled")).to_be_visible()

@@ -41,8 +41,9 @@ POINTS = """(selector) => [...document.querySelectorAll(selector)].flatMap((node
 SCROLL = (
     "(by) => [window, ...document.querySelectorAll('.around, .pane')].forEach((box) => box.scrollBy(0, by))"
 )
-SHOWN = """() => [...document.querySelectorAll(".text [data-index], .around [data-sentence], .passages > li")].map(
-    (node) => [(node.querySelector(".found") ?? node).textContent, node.dataset.mark ?? node.className])"""
+SHOWN = """() => [
+    ...document.querySelectorAll(".text [data-index], .around [data-sentence], .passages > li")
+].map((node) => [(node.querySelector(".found") ?? node).textContent, node.dataset.mark ?? node.className])"""
 MARKS = re.compile(r"accepted|rejected|supports|contradicts|context|repeat\b")
 
 

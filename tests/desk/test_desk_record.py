@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import click, expect_saved
@@ -88,6 +89,7 @@ def test_two_people_take_a_claim_to_an_edition_and_a_correction(checker, new_che
     expect(page.locator(".timeline").first).to_contain_text(f"Was: {CLAIM}")
 
 
+@pytest.mark.long
 def test_the_teams_evidence_stays_in_view_when_a_rewording_ends_the_approval(checker, new_checker):
     editor = new_checker().sign_in()
     desk = editor.page
@@ -174,6 +176,7 @@ def test_the_page_exports_notes_only_if_asked_and_despite_an_unsaved_conclusion(
     assert "Ring my contact" in downloaded(page, "Report")
 
 
+@pytest.mark.long
 def test_a_conclusion_follows_another_tab_and_asks_about_a_clash(checker):
     topic, _ = open_board(checker, marked=())
     page, other = checker.page, checker.context.new_page()
@@ -203,6 +206,7 @@ def test_a_conclusion_follows_another_tab_and_asks_about_a_clash(checker):
         saved(kept)
 
 
+@pytest.mark.long
 def test_checkers_agree_only_on_what_two_of_them_have_judged(checker, new_checker):
     page, colleague = checker.page, new_checker()
     topic, document = open_board(checker, marked=[1])
@@ -216,6 +220,7 @@ def test_checkers_agree_only_on_what_two_of_them_have_judged(checker, new_checke
     expect(page.get_by_text("The checkers agree on the 1 passage")).to_be_visible()
 
 
+@pytest.mark.long
 def test_a_returned_correction_keeps_its_text_and_can_be_dropped(checker, new_checker):
     editor, page = new_checker(), checker.page
     topic, document = open_board(checker)

@@ -32,6 +32,31 @@ def test_a_half_typed_verdict_is_only_offered_once_a_teammate_has_saved_theirs(c
     expect(page.get_by_label("Summary")).to_have_value("Half a")
 
 
+def test_a_half_typed_correction_does_not_replace_the_one_that_is_submitted_next(checker, new_checker):
+    topic, _ = checker.new_topic(CLAIM)
+    mate, page, path = new_checker(), checker.page, f"/topics/{topic}"
+    checker.api.post(f"{path}/members", json={"name": mate.name})
+    mate.api.put(f"{path}/verdict", json={"rating": "False"})
+
+    def review(who, action, **fields):
+        who.api.post(f"{path}/reviews", json={"action": action, **fields}).raise_for_status()
+
+    review(mate, "submit")
+    review(checker, "approve")
+    review(mate, "submit", comment="A typo.")
+    checker.visit(f"{path}/evidence")
+    click(page, "Approve")
+    field = page.get_by_label("What was wrong in edition 1?")
+    field.fill("Half a")
+    review(mate, "return")
+    review(mate, "submit", comment="The year was wrong.")
+    page.reload()
+
+    click(page, "Approve")
+    expect(field).to_have_value("The year was wrong.")
+    expect(page.locator(".leftover")).to_contain_text("Half a")
+
+
 def test_a_revision_that_cuts_an_earlier_sentence_leaves_the_cursor_and_the_dialog(checker, new_checker):
     mate, page = new_checker(), checker.page
     story = new_story(checker, mate)

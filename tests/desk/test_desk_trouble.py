@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -24,6 +26,28 @@ def test_labelling_goes_on_under_a_notice_while_the_predictor_hangs(checker, liv
         click(page, "Dismiss: The predictor")
         expect(page.locator("#notices")).not_to_contain_text("The predictor is down")
     expect(page.locator(".model")).to_contain_text("up to date")
+
+
+def test_a_new_model_does_not_show_the_old_ones_version_while_it_learns(checker, live):
+    topic, [document] = checker.new_topic(CLAIM, ARTICLE)
+    checker.api.put(f"/documents/{document}/labels/1", json={"evidence": True})
+    page, state = checker.page, checker.page.get_by_role("region", name="Your model")
+    checker.visit(f"/topics/{topic}/model")
+    expect(state).to_contain_text("scout · version 1 · up to date")
+    live.held_kinds |= {"train"}
+    page.get_by_role("radio", name=re.compile("^adaptive")).check()
+    click(page, "Use this model")
+    expect(state).to_contain_text("adaptive · version 0 · learning")
+
+
+def test_a_page_that_lost_one_of_its_files_says_what_to_do(new_checker):
+    checker = new_checker()
+    checker.page.route("**/core/store.js", lambda route: route.abort(), times=1)
+    checker.visit("/")
+    expect(checker.page.get_by_text("reload the page")).to_be_visible()
+    checker.page.reload()
+    expect(checker.page.get_by_role("heading", name="Sign in")).to_be_visible()
+    expect(checker.page.get_by_text("reload the page")).to_have_count(0)
 
 
 def test_a_failed_training_shows_its_cause_and_can_be_tried_again(checker):

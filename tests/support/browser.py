@@ -2,6 +2,7 @@
 
 import re
 import uuid
+from functools import cached_property
 
 from playwright.sync_api import expect
 
@@ -35,23 +36,31 @@ class Checker:
         account = stack.new_user(f"checker-{uuid.uuid4().hex[:8]}", admin=admin)
         self.id, self.name, self.api = account["id"], account["name"], stack.client(account["token"])
         self.faults = []
-        self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | options)
-        self.context.set_default_timeout(PATIENCE_MS)
-        self.context.on("weberror", lambda event: self.faults.append(str(event.error)))
-        self.context.on("console", self._note_console)
-        self.context.on("request", self._note_request)
-        self.page = self.context.new_page()
+        self._browser, self._options = browser, {"viewport": {"width": 1280, "height": 800}} | options
+
+    @cached_property
+    def context(self):
+        """Opened at first use, since many teammates act only through the API."""
+        context = self._browser.new_context(**self._options)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda event: self.faults.append(str(event.error)))
+        context.on("console", self._note_console)
+        return context
+
+    @cached_property
+    def page(self):
+        return self.context.new_page()
 
     def _note_console(self, message):
-        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+        if message.text.startswith("Failed to load resource"):
+            # Many tests cause these. They explain a blank page, as when the machine's network changes.
+            print(message.text, message.location["url"])
+        elif message.type == "error":
             self.faults.append(message.text)
 
-    def _note_request(self, request):
-        if not request.url.startswith(self.url):
-            self.faults.append(f"An outside request: {request.url}")
-
     def close(self):
-        self.context.close()
+        if "context" in vars(self):
+            self.context.close()
         self.api.close()
 
     def sign_in_link(self):
