@@ -8,7 +8,7 @@ pytestmark = pytest.mark.slow
 
 NOTE_ERRORS = """window.faults = [];
 for (const type of ["error", "unhandledrejection", "securitypolicyviolation"])
-    window.addEventListener(type, ({message, reason}) => window.faults.push(`${message ?? reason ?? type}`));"""
+    window.addEventListener(type, (e) => window.faults.push(`${e.message ?? e.reason ?? type}`));"""
 
 
 def field(label):

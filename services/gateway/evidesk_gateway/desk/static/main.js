@@ -113,6 +113,7 @@ on("dropped", (changes) =>
     { error: true },
   ),
 );
+byId("starting").remove();
 render(h(Bar), byId("bar"));
 drawForAccount();
 keepPage();
