@@ -398,6 +398,8 @@ class FindingPassage(Record):
     after: NearSentence | None
     marks: list[MarkedWords]
     """The source's words in question."""
+    key_cells: list[int]
+    """The cells that name a row, and those in question, if any is."""
     deciding: bool
     """Taking the finding labels this passage, unless others are named."""
 

@@ -522,6 +522,7 @@ declare namespace Api {
     before: NearSentence | null;
     after: NearSentence | null;
     marks: Array<MarkedWords>;
+    key_cells: Array<number>;
     deciding: boolean;
   };
 

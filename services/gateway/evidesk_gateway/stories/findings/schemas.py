@@ -39,6 +39,7 @@ class FindingPassage(View):
     before: NearSentence | None
     after: NearSentence | None
     marks: list[MarkedWords] = Field(description="The source's words in question.")
+    key_cells: list[int] = Field(description="The cells that name a row, and those in question, if any is.")
     deciding: bool = Field(description="Taking the finding labels this passage, unless others are named.")
 
 

@@ -19,6 +19,7 @@ from evidesk.stories.passages import Line, lines_around
 from evidesk.stories.pile import basis_of, digest, pile_state
 from evidesk.text.wording import plain
 from evidesk_gateway.sources.documents.service import shown_title
+from evidesk_gateway.stories.findings.cells import key_cells
 from evidesk_gateway.stories.findings.schemas import (
     FindingPassage,
     FindingReason,
@@ -111,7 +112,8 @@ class StoryFindings:
                 result = shown.result
                 item.id, item.finding, item.risk = shown.id, result.finding, result.risk
                 item.reasons = [FindingReason.of(reason) for reason in result.reasons]
-                item.passages, item.context = _passages(result, self._sources, lines), list(result.context)
+                item.passages = _passages(item.text, result, self._sources, lines)
+                item.context = list(result.context)
                 item.current, item.dismissed_by = whole and shown.up_to_date, dismissed.get(shown.id)
                 self._describe_second_reading(item, shown)
             items.append(item)
@@ -171,7 +173,7 @@ def _finding_id(words: str, occurrence: int, result: Result) -> str:
 
 
 def _passages(
-    result: Result, sources: Mapping[int, Source], lines: Mapping[tuple[int, int], Line]
+    statement: str, result: Result, sources: Mapping[int, Source], lines: Mapping[tuple[int, int], Line]
 ) -> list[FindingPassage]:
     marks = [mark for reason in result.reasons for mark in reason.marks]
     # A `citation` marks another source than the one that the finding is about.
@@ -198,6 +200,7 @@ def _passages(
             for near in (lines.get((source_id, index - 1)), lines.get((source_id, index + 1)))
         )
         own = [MarkedWords.of(mark) for mark in marks if (mark.source_id, mark.index) == (source_id, index)]
+        cells = [mark.column for mark in own if mark.column is not None]
         passages.append(
             FindingPassage(
                 **line._asdict() | {"speaker": place.speaker or line.speaker},
@@ -207,6 +210,7 @@ def _passages(
                 before=before,
                 after=after,
                 marks=own,
+                key_cells=key_cells(line.text, cells, statement) if line.columns else [],
                 deciding=(source_id, index) in decides,
             )
         )

@@ -1,8 +1,5 @@
 """Filling in a new query from a sentence's finding."""
 
-import re
-from itertools import takewhile
-
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -15,7 +12,6 @@ from evidesk_gateway.stories.queries.schemas import ProposedChange, QueryStart, 
 _NOT_FOUND = "I can't find this in the sources. Where is it from?"
 # For these, the source's words can stand in the place of the draft's.
 _REPLACEABLE = ("quote", "name", "figure", "date", "table")
-_NAMES_A_ROW = re.compile(r"[^\W\d]|^[12]\d{3}$")
 _MOST_QUOTES = 2
 _LONGEST_QUOTE = 600
 
@@ -35,7 +31,7 @@ def start_from(session: Session, story_id: int, found: FindingView) -> QueryStar
     ranked = sorted(found.passages, key=lambda each: (not each.marks, not each.deciding))
     if not ranked or found.finding == "not_found":
         return QueryStart(text=" ".join([*lines, _NOT_FOUND]))
-    quoted = [each for each in ranked if each.marks][:_MOST_QUOTES] or ranked[:1]
+    quoted = [ranked[0], *(each for each in ranked[1:] if each.marks or each.key_cells)][:_MOST_QUOTES]
     return QueryStart(
         text="\n".join(filter(None, [" ".join(lines), *map(_quoted, quoted)])),
         change=_change(found),
@@ -44,20 +40,12 @@ def start_from(session: Session, story_id: int, found: FindingView) -> QueryStar
 
 
 def _quoted(passage: FindingPassage) -> str:
-    words = " ".join(_telling_part(passage).split())
+    kept = passage.key_cells
+    cells = (cell if at in kept or not kept else "" for at, cell in enumerate(passage.text.split("\t")))
+    words = " ".join(with_headers("\t".join(cells), passage.columns).split())
     words = words if len(words) <= _LONGEST_QUOTE else f"{words[:_LONGEST_QUOTE].rpartition(' ')[0]} …"
     page = f", page {passage.page}" if passage.page else ""
     return f"{passage.title}{page}: “{words}” {passage.warning or ''}".strip()
-
-
-def _telling_part(passage: FindingPassage) -> str:
-    """Of a row, the cells that name it and those in question."""
-    cells = passage.text.split("\t")
-    kept = {mark.column for mark in passage.marks} - {None}
-    if kept:
-        kept |= {0, *takewhile(lambda at: _NAMES_A_ROW.search(cells[at]), range(len(cells)))}
-        cells = [cell if at in kept else "" for at, cell in enumerate(cells)]
-    return with_headers("\t".join(cells), passage.columns)
 
 
 def _change(found: FindingView) -> ProposedChange | None:

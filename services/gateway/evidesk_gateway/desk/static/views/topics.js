@@ -21,7 +21,7 @@ export function TopicsPage() {
   const shared = useData("/editions")?.items ?? [];
   useTitle(instead ? null : "Topics");
   if (!data || !stories) return instead;
-  const isFirstVisit = data.items.length === 0;
+  const isFirstVisit = data.items.length === 0 && stories.length === 0;
   return h(
     ".page.column",
     h("h1", "What are you checking?"),

@@ -11,6 +11,7 @@ import { toast } from "../../ui/toast.js";
 import { count } from "../../ui/words.js";
 import { useLayoutEffect, useMemo, useRef } from "../../vendor/hooks.js";
 import { undoKeys } from "../undo.js";
+import { queryActions } from "../writer/actions.js";
 import { BesideSentence, withQueries } from "../writer/beside.js";
 import { MissingSources } from "../writer/missing.js";
 import { pick, removeClaim, reword, tie } from "./claims.js";
@@ -39,11 +40,11 @@ export function CheckTab({ story, query }) {
   const draft = useData(Boolean(checklist?.draft_id) && `/stories/${story.id}/draft`) ?? null;
   // The claims count sentences of one version of the draft, so the two change together.
   const both = useLast(checklist?.draft_id === (draft?.id ?? null) && { draft, claims: checklist.items });
-  return both ? h(Screen, { story, ...both, firstClaim: Number(query.get("claim")) }) : loading();
+  return both ? h(Screen, { story, ...both, query }) : loading();
 }
 
-/** @param {{story: Api.StoryView, draft: Api.DraftView | null, claims: Api.ChecklistItem[], firstClaim: number}} props */
-function Screen({ story, draft, claims, firstClaim }) {
+/** @param {{story: Api.StoryView, draft: Api.DraftView | null, claims: Api.ChecklistItem[], query: URLSearchParams}} props */
+function Screen({ story, draft, claims, query }) {
   const mayEdit = story.role !== "viewer";
   const answer = useData(Boolean(draft) && `/stories/${story.id}/findings`);
   const findings = answer?.draft_id === draft?.id ? answer : undefined;
@@ -51,10 +52,11 @@ function Screen({ story, draft, claims, firstClaim }) {
   const items = findings?.sources ? findings.items : undefined;
   const queries = useData(Boolean(draft) && `/stories/${story.id}/queries`);
   const stops = useMemo(() => withQueries(stopsOf(draft, claims, items), queries), [draft, claims, items, queries]);
-  const cursor = useCursor(stops, firstClaim);
+  const cursor = useCursor(stops, query);
   const { stop } = cursor;
   const passages = usePassages(stop?.claim, mayEdit);
   const onFindings = useFindings(story.id, stops, cursor, after);
+  const onQueries = queryActions(story.id, stops, cursor);
   /** Sentences whose claim is on its way, so that a second key press doesn't make another. */
   const picking = useRef(new Set()).current;
   /** The stop whose passages the checker has asked for before they were there. */
@@ -124,6 +126,8 @@ function Screen({ story, draft, claims, firstClaim }) {
     clear: () => (passages.hasFocus() ? passages.label(null) : !isWaiting() && remove()),
     take: () => onFindings.take(),
     dismiss: onFindings.dismiss,
+    query: onQueries.ask,
+    confirmFix: onQueries.confirmFix,
     undo: () => onFindings.undo() || labelKeys.undo(),
     redo: labelKeys.redo,
   };
@@ -136,6 +140,7 @@ function Screen({ story, draft, claims, firstClaim }) {
     previousClaim: () => toClaim(-1),
     nextFinding: onFindings.next,
     previousFinding: onFindings.previous,
+    nextQuery: onQueries.next,
     ...editing,
   });
 
@@ -151,7 +156,10 @@ function Screen({ story, draft, claims, firstClaim }) {
   }
 
   return [
-    drawStatus(story, draft, stops, claims, findings && drawFindingsStatus(story, findings, stops, onFindings.next)),
+    drawStatus(story, draft, stops, claims, [
+      onQueries.offer,
+      findings && drawFindingsStatus(story, findings, stops, onFindings.next),
+    ]),
     h(
       ".checking",
       { onkeydown },
@@ -172,7 +180,7 @@ function Screen({ story, draft, claims, firstClaim }) {
           { "aria-label": "Selected claim", onfocusin: () => passages.hasFocus() && onFindings.forgetUndo() },
           h(".selected", drawSelected(stop, story, { ...editing, remove })),
           drawFinding(stop, onFindings, mayEdit),
-          h(BesideSentence, { story, stop, stops, select: cursor.select }),
+          h(BesideSentence, { story, stop, confirmFix: onQueries.confirmFix }),
           passages.element,
           keyHints(mayEdit),
         ),
@@ -185,19 +193,19 @@ function Screen({ story, draft, claims, firstClaim }) {
  * @param {Api.DraftView | null} draft
  * @param {Stop[]} stops
  * @param {Api.ChecklistItem[]} claims
- * @param {Desk.Child} ofFindings
+ * @param {Desk.Child} toDo
  */
-function drawStatus(story, draft, stops, claims, ofFindings) {
+function drawStatus(story, draft, stops, claims, toDo) {
   const { id, role, draft: newest } = story;
   const name = newest?.filename ? `“${newest.filename}”` : "The draft";
   const offered = stops.filter((stop) => !stop.claim && !stop.finding && isOffered(stop)).length;
   return h(
     ".draft-status",
+    toDo,
     facts(
       offered > 0 ? [...tally(claims), `${count(offered, "sentence")} offered`] : tally(claims),
       draft && role !== "viewer" && button("Revise the draft…", () => reviseDraft(id), { class: "plain" }),
     ),
-    ofFindings,
     h(MissingSources, { story, brief: true }),
     newest?.status === "processing" && h("p.muted", { role: "status" }, `${name} is being read…`),
     newest?.status === "failed" &&
@@ -225,7 +233,7 @@ function keyHints(mayEdit) {
     hint("j k", "move"),
     hint("f", "findings"),
     mayEdit && hint("u", "undo"),
-    mayEdit && hint("q", "query"),
+    hint("v", "queries"),
     hint("[ ]", "claims"),
     hint("Enter", "passages, then reader"),
     hint("Esc", "back"),

@@ -12,13 +12,13 @@ import { claimKey, isOffered, sameStop } from "./stops.js";
 /**
  * It stays with its claim or its words, whatever changes around it.
  * @param {Stop[]} stops
- * @param {number} firstClaim
+ * @param {URLSearchParams} asked The `claim` or the `sentence` to start at.
  */
-export function useCursor(stops, firstClaim) {
+export function useCursor(stops, asked) {
   const redraw = useRedraw();
   const state = useRef({
-    stop: /** @type {Stop | undefined} */ (undefined),
-    claim: firstClaim,
+    stop: stops.find(({ sentence }) => String(sentence?.index) === asked.get("sentence")),
+    claim: Number(asked.get("claim")),
     moves: 0,
     wantsFocus: true,
   }).current;
@@ -43,7 +43,7 @@ export function useCursor(stops, firstClaim) {
       line?.scrollIntoView({ block: "nearest" });
     state.wantsFocus = false;
   });
-  useLayoutEffect(() => setQuery({ claim: stop?.claim?.topic_id ?? "" }), [stop?.claim?.topic_id]);
+  useLayoutEffect(() => setQuery({ claim: stop?.claim?.topic_id ?? "", sentence: "" }), [stop?.claim?.topic_id]);
 
   return {
     stop: /** @type {Stop | undefined} */ (stop),

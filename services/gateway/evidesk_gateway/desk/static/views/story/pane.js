@@ -5,11 +5,12 @@ import { keyButton } from "../../ui/keys.js";
 import { count } from "../../ui/words.js";
 import { repeatsFold } from "../topic/found.js";
 import { holdUp } from "../topic/scores.js";
+import { hasFix } from "../writer/query.js";
 import { markedStatement } from "./findings/passage.js";
 import { isOpen } from "./findings/standing.js";
 import { stateTag } from "./states.js";
 
-/** @typedef {Partial<Record<"pick" | "reword" | "link", () => unknown>> & {remove?: () => unknown}} Commands */
+/** @typedef {Partial<Record<"pick" | "reword" | "link" | "query", () => unknown>> & {remove?: () => unknown}} Commands */
 
 const CUES = {
   figure: "a figure",
@@ -27,13 +28,16 @@ const CUES = {
 export function drawSelected(stop, story, commands) {
   const { sentence, claim, finding } = stop;
   const mayEdit = story.role !== "viewer";
-  if (claim) return drawClaim(claim, story, mayEdit && commands);
+  if (sentence && hasFix(stop)) return [h("p.eyebrow", "Revised as proposed"), h("h2", { dir: "auto" }, sentence.text)];
+  const query = sentence && keyButton("query", "Query", commands.query, { class: "plain" });
+  if (claim) return drawClaim(claim, story, mayEdit && commands, query);
   if (!sentence) return null;
   if (finding && isOpen(stop))
     return [
       h("h2", { dir: "auto", "data-finding": finding.finding }, markedStatement(finding)),
       mayEdit &&
         facts(
+          query,
           keyButton("pick", "Make it a claim", commands.pick, { class: "plain" }),
           keyButton("reword", "Reword or split", commands.reword, { class: "plain" }),
         ),
@@ -49,6 +53,7 @@ export function drawSelected(stop, story, commands) {
         keyButton("pick", "Make it a claim", commands.pick, { class: "primary" }),
         keyButton("reword", "Reword or split", commands.reword),
         story.topic_ids.length > 0 && keyButton("link", "Tie a claim to it", commands.link),
+        query,
       ),
   ];
 }
@@ -57,14 +62,16 @@ export function drawSelected(stop, story, commands) {
  * @param {Api.ChecklistItem} claim
  * @param {Api.StoryView} story
  * @param {Commands | false} commands
+ * @param {Desk.Child} query
  */
-function drawClaim(claim, story, commands) {
+function drawClaim(claim, story, commands, query) {
   const { statement, outdated } = claim;
   return [
     h("p.eyebrow", "Claim"),
     h("h2", { dir: "auto" }, claim.claim),
     facts(
       stateTag(claim),
+      commands && query,
       h("a", { href: `#/topics/${claim.topic_id}` }, "Open its topic"),
       commands &&
         keyButton(

@@ -34,11 +34,13 @@ export function stopsOf(draft, claims, findings = []) {
 }
 
 /**
- * A sentence that is offered as a claim, or a statement that has changed.
+ * A sentence that is offered as a claim, or a statement that has changed or has another heading.
  * @param {Stop} stop
  */
 export const isOffered = ({ sentence, claim }) =>
-  claim ? ["changed", "context"].includes(standingOf(claim)) : Boolean(sentence?.cues.length);
+  claim
+    ? ["changed", "context"].includes(standingOf(claim)) || Boolean(claim.statement?.stood_under)
+    : Boolean(sentence?.cues.length);
 
 /**
  * The stop's sentence in another version of the draft, if that still has its words.

@@ -16,6 +16,8 @@ const TONES = { open: "neutral", answered: "warn", fixed: "good", dropped: "quie
 export const isUnsettled = ({ state }) => state === "open" || state === "answered";
 /** @param {Api.QueryView} query */
 export const awaitsConfirming = (query) => isUnsettled(query) && query.as_proposed;
+/** @param {import("../story/stops.js").Stop} stop */
+export const hasFix = ({ queries }) => Boolean(queries?.some(awaitsConfirming));
 
 /**
  * `draftId` is the version that the checker has before them.

@@ -5,7 +5,9 @@ import { ask } from "../../ui/dialogs.js";
 import { button, facts, h, loading, section, tag } from "../../ui/dom.js";
 import { textarea } from "../../ui/forms.js";
 import { useData } from "../../ui/hooks.js";
-import { moment } from "../../ui/words.js";
+import { count, moment } from "../../ui/words.js";
+import { isOpen } from "../story/findings/standing.js";
+import { stopsOf } from "../story/stops.js";
 
 /** @type {Record<string, string>} */
 const STEPS = { submit: "submitted it", approve: "approved it", return: "returned it", drop: "dropped the review" };
@@ -19,11 +21,35 @@ const openList = (open) =>
       )
     : h("p.muted", "Nothing is open.");
 
+/**
+ * A warning of the errors that the model suspects and nobody has looked at. It is no part of the edition.
+ * @param {Api.StoryView} story
+ */
+function useDoubts({ id, draft: newest }) {
+  const checklist = useData(Boolean(newest) && `/stories/${id}/checklist?passages=1`);
+  const draft = useData(Boolean(checklist?.draft_id) && `/stories/${id}/draft`);
+  const findings = useData(Boolean(draft) && `/stories/${id}/findings`);
+  if (!checklist || !draft || findings?.draft_id !== draft.id || !findings.sources) return null;
+  const open = stopsOf(draft, checklist.items, findings.items).filter(isOpen);
+  const doubted = open.filter(({ finding }) => finding?.finding === "differs" || finding?.finding === "not_found");
+  const { size } = new Set(doubted.map(({ finding }) => finding));
+  return (
+    size > 0 &&
+    h(
+      "p.caution",
+      `The model doubts ${count(size, "sentence")} that nobody has decided on. `,
+      h("a", { href: `#/stories/${id}?sentence=${doubted[0].sentence?.index}` }, "See the findings"),
+      ".",
+    )
+  );
+}
+
 /** @param {import("../story/frame.js").Tab} props */
 export function ReviewTab({ story }) {
   const path = /** @type {const} */ (`/stories/${story.id}`);
   const review = useData(`${path}/reviews`);
   const editions = useData(`${path}/editions`)?.items ?? [];
+  const doubts = useDoubts(story);
   if (!review) return loading();
   const { status, open, revision, edition, changed_since_edition: isChanged } = review;
 
@@ -43,6 +69,7 @@ export function ReviewTab({ story }) {
       "This freezes the draft, its statements, their evidence and the queries as they are. The edition will name what is open:",
     ),
     openList(open),
+    doubts,
   ]);
   return h(
     ".measure.stack",
@@ -53,6 +80,7 @@ export function ReviewTab({ story }) {
       status === "draft" && !edition && "Not approved yet",
     ),
     section("Still open", openList(open)),
+    doubts,
     story.role !== "viewer" &&
       h(
         ".row",

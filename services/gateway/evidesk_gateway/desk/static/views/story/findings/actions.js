@@ -13,6 +13,7 @@ import { byRisk, isOpen } from "./standing.js";
 const READING_MS = 700;
 // Undoing a take removes its claim, which by later may hold other work.
 const UNDO_MS = 60_000;
+const LINES_BELOW_PX = 48;
 
 /**
  * @param {number} storyId
@@ -36,7 +37,7 @@ export function useFindings(storyId, stops, { stop, select }, showClaim) {
   else if (state.shown?.id !== finding?.id) state.changedAt = performance.now();
   state.shown = finding;
 
-  useLayoutEffect(showSourceWords, [finding?.id]);
+  useLayoutEffect(showSourceWords, [finding?.id, stop && isOpen(stop)]);
   useLayoutEffect(() => {
     if (!state.wantsSight) return;
     state.wantsSight = false;
@@ -124,14 +125,15 @@ export function useFindings(storyId, stops, { stop, select }, showClaim) {
   };
 }
 
-/** Scrolls the pane, and not the page, until the source's words clear the buttons. */
+/** Scrolls the pane, and not the page, just until the source's words in question clear the buttons. */
 function showSourceWords() {
-  const [pane, words, buttons] = [".pane", ".finding .words", ".finding .acts"].map((part) =>
+  const [pane, passage, buttons] = [".pane", ".finding .words", ".finding .acts"].map((part) =>
     document.querySelector(part),
   );
-  if (!pane || !words || !buttons) return;
-  pane.scrollTop = 0;
-  const { top, bottom } = words.getBoundingClientRect();
+  if (pane) pane.scrollTop = 0;
+  if (!pane || !passage || !buttons) return;
+  const { top, bottom } = passage.getBoundingClientRect();
+  const wanted = passage.querySelector("mark")?.getBoundingClientRect().bottom ?? top;
   const room = pane.getBoundingClientRect().bottom - buttons.clientHeight;
-  pane.scrollTop = Math.min(bottom, top + pane.clientHeight / 3) - room;
+  pane.scrollTop = Math.min(bottom, wanted + LINES_BELOW_PX) - room;
 }

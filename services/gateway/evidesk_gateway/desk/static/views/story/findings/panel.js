@@ -3,6 +3,7 @@
 import { button, h } from "../../../ui/dom.js";
 import { keyButton } from "../../../ui/keys.js";
 import { count } from "../../../ui/words.js";
+import { hasFix } from "../../writer/query.js";
 import { drawPassage } from "./passage.js";
 import { isOpen, WORDS } from "./standing.js";
 
@@ -12,9 +13,8 @@ import { isOpen, WORDS } from "./standing.js";
  * @param {import("../stops.js").Stop} stop
  * @param {Actions} actions
  * @param {boolean} mayEdit
- * @param {Desk.Child} [more] Further buttons.
  */
-export function drawFinding(stop, actions, mayEdit, more) {
+export function drawFinding(stop, actions, mayEdit) {
   const { finding, claim } = stop;
   if (!finding?.finding) return null;
   const heading = WORDS[finding.finding][1];
@@ -31,7 +31,7 @@ export function drawFinding(stop, actions, mayEdit, more) {
   ];
   const attributes = { "aria-label": "Finding", "data-finding": finding.finding };
   if (isOpen(stop)) {
-    const buttons = [mayEdit && decisions(finding, actions), more, keyButton("nextFinding", "Next", actions.next)];
+    const buttons = [mayEdit && decisions(finding, actions), keyButton("nextFinding", "Next", actions.next)];
     return h("section.finding", attributes, h("h3", heading), content, h(".row.acts", buttons));
   }
   return h(
@@ -50,8 +50,7 @@ export function drawFinding(stop, actions, mayEdit, more) {
     h(
       ".row",
       mayEdit && finding.dismissed_by && button("Restore it", actions.dismiss),
-      more,
-      keyButton("nextFinding", "Next finding", actions.next),
+      !hasFix(stop) && keyButton("nextFinding", "Next finding", actions.next),
     ),
   );
 }

@@ -3,8 +3,8 @@
 import { facts, h } from "../../../ui/dom.js";
 import { count } from "../../../ui/words.js";
 
-const MOST_CELLS = 24;
-const NEAR_LETTERS = 150;
+const FEW_CELLS = 6;
+const NEAR_LETTERS = 110;
 
 /**
  * The text with these stretches marked. They count code points, and may overlap.
@@ -23,13 +23,15 @@ export function marked(text, spans) {
 }
 
 /**
- * A reason about the whole sentence marks nothing.
+ * A reason about the whole sentence marks nothing, and nor does a mere doubt about the meaning.
  * @param {Api.FindingView} finding
  */
-export const markedStatement = ({ text, reasons }) =>
+export const markedStatement = ({ text, finding, reasons }) =>
   marked(
     text,
-    reasons.filter(({ start, end }) => end - start < [...text].length),
+    reasons.filter(
+      ({ kind, start, end }) => end - start < [...text].length && (finding !== "unsure" || kind !== "meaning"),
+    ),
   );
 
 /** @param {Api.FindingPassage} passage */
@@ -47,19 +49,33 @@ export function drawPassage(passage) {
   return h(
     "figure.source-words",
     h("figcaption", facts(speaker && h("b", speaker), title, page && `p. ${page}`)),
-    neighbour(before, (letters) => `…${letters.slice(-NEAR_LETTERS).join("")}`),
+    neighbour(
+      before,
+      (letters) =>
+        `…${letters
+          .slice(-NEAR_LETTERS)
+          .join("")
+          .replace(/^\S{0,20} /, "")}`,
+    ),
     columns ? drawRow(passage, columns) : h("blockquote.words", { dir: "auto" }, marked(text, marks)),
-    neighbour(after, (letters) => `${letters.slice(0, NEAR_LETTERS).join("")}…`),
+    neighbour(
+      after,
+      (letters) =>
+        `${letters
+          .slice(0, NEAR_LETTERS)
+          .join("")
+          .replace(/ \S{0,20}$/, "")}…`,
+    ),
     warning && h("p.problem", warning),
   );
 }
 
 /**
- * Its cells wrap, so that the marked one is never out of sight.
+ * A wide row shows its key cells, and folds the rest, so that the marked one is never out of sight.
  * @param {Api.FindingPassage} passage
  * @param {string[]} columns
  */
-function drawRow({ text, marks }, columns) {
+function drawRow({ text, marks, key_cells }, columns) {
   let offset = 0;
   const cells = text.split("\t").flatMap((cell, at) => {
     const [from, to] = [offset, offset + [...cell].length];
@@ -67,15 +83,20 @@ function drawRow({ text, marks }, columns) {
     const isMarked = marks.some(({ start, end, column }) =>
       column === null ? start < to && from < end : column === at,
     );
-    return cell.trim() || isMarked ? { header: columns[at], cell, isMarked } : [];
+    return cell.trim() || isMarked
+      ? { header: columns[at], cell, isMarked, isKey: isMarked || key_cells.includes(at) }
+      : [];
   });
-  const shown = cells.filter(({ isMarked }, at) => isMarked || at < MOST_CELLS);
-  return [
+  const isNarrow = cells.length <= FEW_CELLS;
+  const shown = cells.filter(({ isKey }, at) => isKey || isNarrow || (!key_cells.length && at < FEW_CELLS));
+  const rest = cells.filter((each) => !shown.includes(each));
+  /** @type {(tag: string, own: typeof cells) => Desk.Child} */
+  const table = (tag, own) =>
     h(
-      "table.words",
+      tag,
       h(
         "tbody",
-        shown.map(({ header, cell, isMarked }) =>
+        own.map(({ header, cell, isMarked }) =>
           h(
             "tr",
             h("th", { scope: "row", dir: "auto" }, header),
@@ -83,7 +104,9 @@ function drawRow({ text, marks }, columns) {
           ),
         ),
       ),
-    ),
-    cells.length > shown.length && h("p.muted", `And ${count(cells.length - shown.length, "more cell")}.`),
+    );
+  return [
+    table("table.words", shown),
+    rest.length > 0 && h("details", { key: text }, h("summary", count(rest.length, "more cell")), table("table", rest)),
   ];
 }

@@ -1,6 +1,7 @@
 // Which findings still need a person, and how they are put into words.
 
 import { h } from "../../../ui/dom.js";
+import { hasFix } from "../../writer/query.js";
 import { standingOf } from "../states.js";
 
 /** @import { Stop } from "../stops.js" */
@@ -17,10 +18,12 @@ const DECIDED = ["supported", "contradicted", "partly", "disputed", "no_stance",
 
 /**
  * A finding is open until it is dismissed or its claim is decided. A difference stays open beside "Supported",
- * since it may come from a source that was added later.
+ * since it may come from a source that was added later. A fix that waits to be confirmed comes first.
  * @param {Stop} stop
  */
-export function isOpen({ finding, claim }) {
+export function isOpen(stop) {
+  const { finding, claim } = stop;
+  if (hasFix(stop)) return false;
   if (!finding?.finding || finding.finding === "nothing_to_check" || finding.dismissed_by) return false;
   const standing = claim ? standingOf(claim) : "";
   return !DECIDED.includes(standing) || (standing === "supported" && finding.finding === "differs");
