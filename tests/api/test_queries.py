@@ -4,6 +4,7 @@ import zipfile
 import pytest
 
 from evidesk.jobs.queue import Kind
+from evidesk_gateway.stories.findings.cells import key_cells
 from tests.support.documents import zipped
 from tests.support.findings import Engine, compare
 from tests.support.stories import Story
@@ -135,6 +136,36 @@ def test_a_finding_fills_in_a_query_but_not_from_a_confidential_source(
     assert "<b>12</b>" in changes
     assert "<b>21</b>" in changes
     assert comments_in(exported(story)) == ["Query 1: Longer."]
+
+
+def test_only_the_cell_in_question_is_quoted_for_the_writer_and_the_record(checker, monkeypatch):
+    Engine(monkeypatch)
+    story, table = Story(checker), "Port,Boats,Berths,Cranes\nLittle Cove,31,40,1\nGreat Sound,58,70,2\n"
+    story.draft("Great Sound has 31 boats.")
+    checker.ok("POST", f"{story.path}/documents", files={"file": ("ports.csv", table)})
+    checker.system.work(Kind.EXTRACT)
+    [found] = compare(story)["items"]
+
+    start = story.read("/queries/start")
+    ask(story, "31", "58", start["text"], passage=start["passage"])
+    topic = story.post(f"/findings/{found['id']}/take")["topic_id"]
+
+    assert start["text"] == "The source has 58.\nports.csv: “Port: Great Sound; Boats: 58”"
+    assert exported(story, "changes").decode().count("ports.csv") == 1
+    assert [each["quote"] for each in checker.read(f"/topics/{topic}/evidence")["passages"]] == ["58"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "marked", "expected"),
+    [
+        ("Killings rose from 754, by 28 percent.", [], [0, 1, 3]),
+        ("It has nearly 13 million people.", [], [0, 1, 2]),
+        ("Killings rose from 754.", [4], [0, 1, 4]),
+        ("It is a large state.", [], []),
+    ],
+)
+def test_a_rows_key_cells_name_it_and_hold_the_statements_figures(statement, marked, expected):
+    assert key_cells("Illinois\t2015\t12,839,047\t754\t28.1\t", marked, statement) == expected
 
 
 def test_the_writers_file_goes_out_and_comes_back_with_replies(story):

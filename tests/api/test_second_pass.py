@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.findings import Engine, compare
 from tests.support.stories import Story
 from tests.support.system import CLAIM, REPORT
 
@@ -36,6 +37,26 @@ def test_a_statement_is_flagged_while_what_it_leans_on_differs(checker):
     changes_after("Eva Lund")
     assert retie(story, topics[0], 1, story.invite()).is_success
     assert story.checklist()[topics[0]]["statement"]["change"] is None
+
+
+def test_taking_a_finding_settles_a_changed_context(checker, monkeypatch):
+    Engine(monkeypatch)
+    story, leaning = Story(checker), "It has a harbour, opened in 1911."
+    story.draft(f"Alderby is old. {leaning}")
+    topic = supported(story, leaning)
+    story.draft(f"Birchby is old. {leaning}")
+    assert story.checklist()[topic]["statement"]["change"] == "context"
+
+    story.post(f"/findings/{compare(story)['items'][1]['id']}/take")
+
+    assert story.checklist()[topic]["statement"]["change"] is None
+
+
+def test_a_revision_shows_a_changed_figure_whole(checker):
+    story = Story(checker)
+    story.draft("Murder climbed 18.4 percent, to 1,054 cases.")
+    [sentence] = story.draft("Murder climbed 14.8 percent, to 1,504 cases.")["sentences"]
+    assert [each["was"] for each in sentence["edits"]] == ["18.4", "1,054"]
 
 
 def test_only_a_move_under_another_heading_is_noted(checker):
@@ -83,7 +104,7 @@ def test_work_does_not_come_back_by_way_of_a_twin_and_names_its_sentence(checker
 
 def test_approval_freezes_the_story_and_names_what_is_open(checker):
     story = Story(checker)
-    draft = story.draft(f"{CLAIM}.[1] The zoo has 400 penguins. Fares rose 4%.\n\n[1] The mayor's diary")
+    draft = story.draft(f"{CLAIM}.[1] The zoo has penguins. Fares rose 4%.\n\n[1] The mayor's diary")
     supported(story, f"{CLAIM}.")
     story.claim("Fares rose 4%.")
     editor, path = story.invite(), f"{story.path}/reviews"
@@ -100,7 +121,7 @@ def test_approval_freezes_the_story_and_names_what_is_open(checker):
     assert outcome["open"][0].endswith("(statement 2)")
     assert outcome["open"][1:] == [
         "Open (query 1)",
-        "Sentences that were offered as claims and not checked: 1",
+        "Sentences that nobody checked: 1",
         "Sources that the draft cites and the team doesn’t have: 1",
     ]
     assert editor.ok("POST", path, json={"action": "approve"}) == outcome
@@ -117,7 +138,7 @@ def test_approval_freezes_the_story_and_names_what_is_open(checker):
             words in text for words in (REPORT[1], checker.name, editor.name, "Counted by whom?", "penguins")
         )
         assert "my own note" not in text
-    assert json.loads(frozen[2])["unchecked"] == ["The zoo has 400 penguins."]
+    assert json.loads(frozen[2])["unchecked"] == ["The zoo has penguins."]
 
     checker.ok("PATCH", f"{story.path}/queries/{query['id']}", json={"state": "dropped"})
     assert story.read("/reviews")["changed_since_edition"]

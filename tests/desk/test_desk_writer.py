@@ -89,6 +89,7 @@ def test_a_query_is_sent_answered_fixed_and_approved(checker, new_checker):
 
     click(page, "In the draft", "link")
     expect(line(page, "1911")).to_contain_text("Q1 fixed?")
+    expect(page.get_by_role("button", name="1 fix to confirm")).to_be_visible()
     press(page, "y")
     expect(line(page, "1911")).to_contain_text("Supported")
 
@@ -96,6 +97,7 @@ def test_a_query_is_sent_answered_fixed_and_approved(checker, new_checker):
     click(page, "Submit for approval…")
     press(page, "Enter")
     click(page, "Approve…")
-    expect(page.get_by_role("dialog")).to_contain_text("offered as claims and not checked: 1")
+    expect(page.get_by_role("dialog")).to_contain_text("Sentences that nobody checked: 1")
+    expect(page.get_by_role("dialog")).to_contain_text("The model doubts 1 sentence")
     press(page, "Enter")
     expect(page.get_by_role("link", name="Edition 1, to read or print")).to_be_visible()

@@ -14,6 +14,7 @@ _INVISIBLE = "\xad\u200b\u2060\ufeff"
 _WORD = re.compile(
     rf"[{_UNSPACED}]|\d+|[^\W\d_](?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f{_INVISIBLE}])*|[^\s{_INVISIBLE}]"
 )
+_WORD_OR_FIGURE = re.compile(rf"\d+(?:[.,]\d+)*|{_WORD.pattern}")
 _VISIBLE = dict.fromkeys(map(ord, _INVISIBLE))
 
 
@@ -22,17 +23,21 @@ def words_in(text: str) -> list[Span]:
     return [word.span() for word in _WORD.finditer(text)]
 
 
+def _words_and_figures(text: str) -> list[Span]:
+    return [word.span() for word in _WORD_OR_FIGURE.finditer(text)]
+
+
 def whole_words(text: str, start: int, end: int) -> Span:
-    """Widens a span so that it cuts no word."""
-    for first, last in words_in(text):
+    """Widens a span so that it cuts no word or figure."""
+    for first, last in _words_and_figures(text):
         start, end = first if first < start < last else start, last if first < end < last else end
     return start, end
 
 
 def changed_words(before: str, after: str) -> list[tuple[Span, Span]]:
     """Each stretch of `before` that differs, and what stands for it in `after`. Either may be empty."""
-    old, new = (_keys(text, words_in(text)) for text in (before, after))
-    edges = [[*words_in(text), (len(text), len(text))] for text in (before, after)]
+    old, new = (_keys(text, _words_and_figures(text)) for text in (before, after))
+    edges = [[*_words_and_figures(text), (len(text), len(text))] for text in (before, after)]
 
     def span(side: int, first: int, past: int) -> Span:
         return edges[side][first][0], edges[side][past - 1][1] if past > first else edges[side][first][0]

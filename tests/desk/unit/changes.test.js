@@ -8,6 +8,8 @@ test("a change is of whole words, in code points, and gives the new wording", ()
     ["The deputy head.", "The head.", "deputy "],
     ["It is so.", "It is not so.", ""],
     ["In 2002, no.", "In 2012, no.", "2002"],
+    ["It is 11.8 now.", "It is 11.3 now.", "11.8"],
+    ["It is 1,054.", "It is 2,054.", "1,054"],
     ["no no", "no no no", ""],
     ["去年减少了三成。", "去年减少了二成。", "三"],
   ]) {

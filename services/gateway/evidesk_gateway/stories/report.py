@@ -116,10 +116,14 @@ class Report:
 
     @property
     def unchecked(self) -> list[str]:
-        """The sentences that were offered as claims, and that nobody made one."""
+        """The sentences that have no claim, less the headings that seem to state nothing."""
         claimed = {_sentence_of(entry.item) for entry in self.entries}
         sentences = enumerate(self.draft.sentences if self.draft else [])
-        return [each["text"] for index, each in sentences if each["cues"] and index not in claimed]
+        return [
+            each["text"]
+            for index, each in sentences
+            if index not in claimed and (each["cues"] or each["kind"] != "heading")
+        ]
 
     def groups(self) -> dict[Group, list[Entry]]:
         groups = defaultdict(list)
@@ -147,7 +151,7 @@ class Report:
             if own := [query.number for query in self.queries if query.state == state]:
                 lines.append(f"{title} ({_numbered('query', 'queries', own)})")
         counts = {
-            "Sentences that were offered as claims and not checked": len(self.unchecked),
+            "Sentences that nobody checked": len(self.unchecked),
             "Sources that the draft cites and the team doesn’t have": len(self.missing),
         }
         lines += [f"{title}: {count}" for title, count in counts.items() if count]

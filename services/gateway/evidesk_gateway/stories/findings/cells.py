@@ -17,11 +17,12 @@ def key_cells(row: str, marked: Collection[int], statement: str) -> list[int]:
     cells = row.split("\t")
     naming = {0, *takewhile(lambda at: _NAMES_A_ROW.search(cells[at]), range(len(cells))[:_MOST_NAMING])}
     stated = [digits for figure in _FIGURE.findall(statement) if len(digits := _digits(figure)) > 1]
-    found = set(marked) or {
-        at
-        for at, cell in enumerate(cells)
-        if at not in naming and any(_rounds_to(_digits(cell), each) for each in stated)
-    }
+    figures = {at: _digits(cell) for at, cell in enumerate(cells) if at not in naming}
+    found = (
+        set(marked)
+        or {at for at, digits in figures.items() if digits in stated}
+        or {at for at, digits in figures.items() if any(_rounds_to(digits, each) for each in stated)}
+    )
     return sorted(naming | found) if found else []
 
 

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from evidesk.catalog import DEFAULT_MODEL
 from evidesk.errors import BadInputError, TooLargeError
 from evidesk.storage.changes import announce
-from evidesk.storage.tables import Document, Label, Member, Stance, Topic, User
+from evidesk.storage.tables import Document, Label, Member, Sentence, Stance, Topic, User
 from evidesk.storage.tables.findings import Dismissal
 from evidesk.storage.tables.stories import Statement
 from evidesk.text.wording import plain
@@ -16,7 +16,7 @@ from evidesk_gateway.reading.labels.service import Decision, write_label
 from evidesk_gateway.stories.claims import outdate_work, require_room
 from evidesk_gateway.stories.drafts.schemas import InDraft
 from evidesk_gateway.stories.drafts.service import claim_on, tie
-from evidesk_gateway.stories.findings.schemas import FindingView, Take, Taken, TakenLabel
+from evidesk_gateway.stories.findings.schemas import FindingPassage, FindingView, Take, Taken, TakenLabel
 from evidesk_gateway.topics.service import change_topic, create_topic
 
 _STANCES: dict[str | None, Stance] = {"agrees": "supports", "differs": "contradicts"}
@@ -32,16 +32,15 @@ def take(session: Session, user: User, story_id: int, draft_id: int, found: Find
     stance = body.stance if "stance" in body.model_fields_set else _STANCES.get(found.finding)
     newest = session.scalar(select(func.max(Topic.id)).where(Topic.story_id == story_id)) or 0
     member = _claim(session, user, story_id, InDraft(draft_id=draft_id, sentence=found.sentence), found)
-    own = select(Document.source_id, Document.id).filter_by(topic_id=member.topic_id)
-    documents = dict(session.execute(own).all())
-    labels = [
-        TakenLabel(document_id=documents[passage.source_id], index=passage.index)
-        for passage in (found.passages[at] for at in dict.fromkeys(positions))
-    ]
-    for each in labels:
-        earlier = session.get(Label, (member.id, each.document_id, each.index))
-        kept = (earlier.note, earlier.quote_start, earlier.quote_end) if earlier else (None, None, None)
-        write_label(session, member, each.document_id, each.index, Decision(True, stance, *kept), None)
+    uses = select(Document.source_id, Document.id).filter_by(topic_id=member.topic_id)
+    documents = dict(session.execute(uses).all())
+    labels = []
+    for passage in (found.passages[at] for at in dict.fromkeys(positions)):
+        label = TakenLabel(document_id=documents[passage.source_id], index=passage.index)
+        own = session.get(Label, (member.id, label.document_id, label.index))
+        kept = (own.note, own.quote_start, own.quote_end) if own else (None, *_marked_cell(session, passage))
+        write_label(session, member, label.document_id, label.index, Decision(True, stance, *kept), None)
+        labels.append(label)
     # A difference stays open beside a supported claim, unless someone has seen it and overruled it.
     overruled = (found.finding, stance) == ("differs", "supports")
     set_dismissed(session, story_id, found.id or "", user if overruled else None)
@@ -56,9 +55,24 @@ def set_dismissed(session: Session, story_id: int, finding_id: str, by: User | N
     announce(session, "findings", story_id=story_id)
 
 
+def _marked_cell(session: Session, passage: FindingPassage) -> tuple[int, int] | tuple[None, None]:
+    """The quote for a row with one cell in question, so that a report shows which it is."""
+    spans = {(mark.start, mark.end) for mark in passage.marks}
+    if not passage.columns or len(spans) != 1:
+        return None, None
+    start, end = spans.pop()
+    if not (words := passage.text[start:end]).strip() or "\t" in words:
+        return None, None
+    row = select(Sentence.start).filter_by(source_id=passage.source_id, index=passage.index)
+    offset = session.scalars(row).one()
+    return offset + start, offset + end
+
+
 def _claim(session: Session, user: User, story_id: int, place: InDraft, found: FindingView) -> Member:
     """Gives the user's member, locked, in the claim that has the sentence's very words."""
     if topic_id := claim_on(session, story_id, place, found.text):
+        # The finding was made where the sentence stands now, so taking it settles a changed context too.
+        tie(session, session.get_one(Topic, topic_id), user, place)
         return membership(session, user, topic_id, "editor", lock=True)
     if len(found.text) > MAX_CLAIM_CHARACTERS:
         raise TooLargeError(f"A claim can have {MAX_CLAIM_CHARACTERS:,} characters. Split this sentence.")

@@ -156,7 +156,10 @@ def _correction(session: Session, query: Query) -> Correction:
         "… " * (first[0] > 0) + text[first[0] : start],
         text[end : last[0]] + " …" * (last[0] < len(text)),
     )
-    return Correction(query.number, before, text[start:end], new, after, query.text, _source(session, query))
+    source = _source(session, query)
+    # A quote that a finding filled in would take the list past one page, and names the source twice.
+    why = "\n".join(line for line in query.text.split("\n") if not line.startswith(f"{source}: “"))
+    return Correction(query.number, before, text[start:end], new, after, why or query.text, source)
 
 
 def _source(session: Session, query: Query) -> str:

@@ -1,5 +1,7 @@
 """Filling in a new query from a sentence's finding."""
 
+from itertools import groupby
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -32,11 +34,16 @@ def start_from(session: Session, story_id: int, found: FindingView) -> QueryStar
     if not ranked or found.finding == "not_found":
         return QueryStart(text=" ".join([*lines, _NOT_FOUND]))
     quoted = [ranked[0], *(each for each in ranked[1:] if each.marks or each.key_cells)][:_MOST_QUOTES]
+    quotes = [f"{name}: {' '.join(map(_quoted, own))}" for name, own in groupby(quoted, key=_name)]
     return QueryStart(
-        text="\n".join(filter(None, [" ".join(lines), *map(_quoted, quoted)])),
+        text="\n".join(filter(None, [" ".join(lines), *quotes])),
         change=_change(found),
         passage=SourcePassage(source_id=quoted[0].source_id, index=quoted[0].index),
     )
+
+
+def _name(passage: FindingPassage) -> str:
+    return passage.title + (f", page {passage.page}" if passage.page else "")
 
 
 def _quoted(passage: FindingPassage) -> str:
@@ -44,8 +51,7 @@ def _quoted(passage: FindingPassage) -> str:
     cells = (cell if at in kept or not kept else "" for at, cell in enumerate(passage.text.split("\t")))
     words = " ".join(with_headers("\t".join(cells), passage.columns).split())
     words = words if len(words) <= _LONGEST_QUOTE else f"{words[:_LONGEST_QUOTE].rpartition(' ')[0]} …"
-    page = f", page {passage.page}" if passage.page else ""
-    return f"{passage.title}{page}: “{words}” {passage.warning or ''}".strip()
+    return f"“{words}” {passage.warning or ''}".strip()
 
 
 def _change(found: FindingView) -> ProposedChange | None:

@@ -54,7 +54,7 @@ function Screen({ story, draft, claims, query }) {
   const stops = useMemo(() => withQueries(stopsOf(draft, claims, items), queries), [draft, claims, items, queries]);
   const cursor = useCursor(stops, query);
   const { stop } = cursor;
-  const passages = usePassages(stop?.claim, mayEdit);
+  const passages = usePassages(stop, mayEdit);
   const onFindings = useFindings(story.id, stops, cursor, after);
   const onQueries = queryActions(story.id, stops, cursor);
   /** Sentences whose claim is on its way, so that a second key press doesn't make another. */

@@ -13,6 +13,7 @@ import { speak } from "../../ui/toast.js";
 import { labelClass, labelName } from "../../ui/words.js";
 import { useRef } from "../../vendor/hooks.js";
 import { matchFacts, withDifferences } from "../topic/found.js";
+import { drawCells } from "./findings/passage.js";
 
 /**
  * `about` is its source, and what the model or the teammates make of it.
@@ -25,10 +26,11 @@ const TONES = { supports: "good", contradicts: "bad" };
 
 /**
  * The list, and what keys can do in it. The passage that they act on is the one with the focus.
- * @param {Api.ChecklistItem | undefined} claim
+ * @param {import("./stops.js").Stop | undefined} stop
  * @param {boolean} mayEdit
  */
-export function usePassages(claim, mayEdit) {
+export function usePassages(stop, mayEdit) {
+  const { claim, finding } = stop ?? {};
   const list = useRef(/** @type {HTMLElement | null} */ (null));
   const shown = useRef({ topicId: 0, rows: /** @type {Row[]} */ ([]) });
   const hasFocus = () => Boolean(list.current?.contains(document.activeElement));
@@ -80,7 +82,7 @@ export function usePassages(claim, mayEdit) {
       "ol.passages",
       { ref: list, "aria-label": "Passages" },
       rows.map((row, at) =>
-        drawRow(row, labels.get(row.document_id)?.get(row.index), mayEdit && ((fields) => label(fields, at))),
+        drawRow(row, finding, labels.get(row.document_id)?.get(row.index), mayEdit && ((fields) => label(fields, at))),
       ),
     ),
     hasFocus,
@@ -116,10 +118,13 @@ function rowsOf(claim, board, earlier) {
 
 /**
  * @param {Row} row
+ * @param {Api.FindingView | undefined} finding
  * @param {Desk.Label | undefined} label
  * @param {((fields: Partial<Desk.Label>) => void) | false} relabel
  */
-function drawRow(row, label, relabel) {
+function drawRow(row, finding, label, relabel) {
+  const href = readerAddress(row.document_id, row.index);
+  const cells = finding?.passages.find(({ text }) => text === row.text) ?? { text: row.text, marks: [], key_cells: [] };
   const mark = label && labelClass(label);
   /** @type {(name: "supports" | "contradicts" | "reject", text: string, isOn: boolean) => Desk.Child} */
   const choose = (name, text, isOn) =>
@@ -128,12 +133,13 @@ function drawRow(row, label, relabel) {
   return h(
     "li",
     { key: keyOf(row), tabindex: -1, "data-mark": mark },
-    h("a.found", { href: readerAddress(row.document_id, row.index), dir: "auto" }, withDifferences(row)),
+    row.columns ? h(".found.cells", drawCells(cells, row.columns)) : h("a.found", { href, dir: "auto" }, withDifferences(row)),
     row.warning && h("p.problem", row.warning),
     facts(
       label && tag(labelName(label), label.stance ? TONES[label.stance] : undefined),
       label?.outdated && tag("For an earlier wording: decide again", "warn"),
       row.about,
+      row.columns && h("a", { href }, "In its table"),
     ),
     relabel &&
       h(

@@ -76,6 +76,7 @@ export function ReviewTab({ story }) {
     facts(
       status === "review" && tag("In review", "warn"),
       edition && tag(`Edition ${edition} approved`, isChanged ? "neutral" : "good"),
+      status === "review" && !review.can_approve && "It waits for another editor to approve it",
       isChanged && "Changed since",
       status === "draft" && !edition && "Not approved yet",
     ),

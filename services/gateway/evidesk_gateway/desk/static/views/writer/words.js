@@ -12,6 +12,11 @@ export const cut = (text, start, end) => [...text].slice(start, end).join("");
 /** @type {(text: string, change: Change) => string} */
 export const changed = (text, change) => cut(text, 0, change.start) + change.text + cut(text, change.end);
 
+/** @type {(letters: string[], at: number) => boolean} */
+const cutsWord = (letters, at) =>
+  (IN_A_WORD.test(letters[at - 1] ?? "") && IN_A_WORD.test(letters[at] ?? "")) ||
+  [at - 2, at - 1].some((from) => from >= 0 && /^\d[.,]\d$/.test(letters.slice(from, from + 3).join("")));
+
 /**
  * The one stretch of whole words in which two wordings differ, or null if they don't.
  * @param {string} before
@@ -22,8 +27,6 @@ export function changeBetween(before, after) {
   if (before === after) return null;
   const [old, fresh] = [[...before], [...after]];
   const most = Math.min(old.length, fresh.length);
-  /** @type {(letters: string[], at: number) => boolean} */
-  const cutsWord = (letters, at) => IN_A_WORD.test(letters[at - 1] ?? "") && IN_A_WORD.test(letters[at] ?? "");
   let [head, tail] = [0, 0];
   while (head < most && old[head] === fresh[head]) head++;
   while (cutsWord(old, head) || cutsWord(fresh, head)) head--;
@@ -36,7 +39,10 @@ export function changeBetween(before, after) {
  * The query's sentence, with its words marked or its change shown.
  * @param {Api.QueryView} query
  */
-export function queriedWords({ wording, start, end, change }) {
+export function queriedWords(query) {
+  const { wording } = query;
+  const change = query.change && changeBetween(wording, changed(wording, query.change));
+  const { start, end } = change ?? query;
   const words = cut(wording, start, end);
   const middle = change
     ? [words && h("del", words), change.text && h("ins", change.text)]

@@ -57,7 +57,7 @@ export function drawPassage(passage) {
           .join("")
           .replace(/^\S{0,20} /, "")}`,
     ),
-    columns ? drawRow(passage, columns) : h("blockquote.words", { dir: "auto" }, marked(text, marks)),
+    columns ? drawCells(passage, columns) : h("blockquote.words", { dir: "auto" }, marked(text, marks)),
     neighbour(
       after,
       (letters) =>
@@ -72,10 +72,10 @@ export function drawPassage(passage) {
 
 /**
  * A wide row shows its key cells, and folds the rest, so that the marked one is never out of sight.
- * @param {Api.FindingPassage} passage
+ * @param {Pick<Api.FindingPassage, "text" | "marks" | "key_cells">} passage
  * @param {string[]} columns
  */
-function drawRow({ text, marks, key_cells }, columns) {
+export function drawCells({ text, marks, key_cells }, columns) {
   let offset = 0;
   const cells = text.split("\t").flatMap((cell, at) => {
     const [from, to] = [offset, offset + [...cell].length];
