@@ -133,7 +133,9 @@ function drawRow(row, finding, label, relabel) {
   return h(
     "li",
     { key: keyOf(row), tabindex: -1, "data-mark": mark },
-    row.columns ? h(".found.cells", drawCells(cells, row.columns)) : h("a.found", { href, dir: "auto" }, withDifferences(row)),
+    row.columns
+      ? h(".found.cells", drawCells(cells, row.columns))
+      : h("a.found", { href, dir: "auto" }, withDifferences(row)),
     row.warning && h("p.problem", row.warning),
     facts(
       label && tag(labelName(label), label.stance ? TONES[label.stance] : undefined),

@@ -55,7 +55,8 @@ export function MissingSources({ story, brief }) {
         ),
       ),
     ),
-    story.topic_ids.length > 0 && h("p.muted", "If one of these is among the sources, give that source the title that the note has."),
+    story.topic_ids.length > 0 &&
+      h("p.muted", "If one of these is among the sources, give that source the title that the note has."),
     offer && h("p", offer),
   );
 }
