@@ -1,6 +1,8 @@
 import pytest
 
 from evidesk.files.decoding import clean, decode, decode_declared, decode_page
+from evidesk_ingest.readers.doubts import Doubt
+from tests.support.documents import read
 
 ENGLISH = "The minister’s claim — “£5 a week” — didn’t hold."
 RUSSIAN = "Безработица в стране сильно выросла за последний год, сообщило министерство труда."
@@ -14,6 +16,9 @@ JAPANESE = "政府は昨年の失業率が大きく上昇したと発表しま�
         (ENGLISH, "mac-roman"),
         ("café", "cp1252"),
         ("It costs £5 a week.", "cp1252"),
+        ("Town,Pay\nAshby,£500\nKell,£700\n", "cp1252"),
+        ("Pre-tax profit was ¥300m.", "cp1252"),
+        ("5 µg per m³ in the air.", "cp1252"),
         ("José met Müller and Søren in São Paulo.", "cp1252"),
         ("Le cœur de l’été a déjà coûté 5 € à Noël.", "cp1252"),
         ("Die Größe der Behörde überrascht.", "mac-roman"),
@@ -34,6 +39,19 @@ def test_text_is_read_in_the_encoding_it_was_saved_in(text, encoding):
 def test_an_accent_counts_however_late_it_comes(encoding):
     text = "Prices rose. " * 20_000 + "The café shut."
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("first", "added"), [(ENGLISH, " The café shut."), ("Köln", " £5, £6"), (RUSSIAN, " £5")]
+)
+def test_a_file_in_two_encodings(first, added):
+    assert decode(first.encode() + added.encode("cp1252")) == first + added
+
+
+@pytest.mark.parametrize(("encoding", "warning"), [("cp1252", Doubt.ENCODING), ("utf-8", None)])
+def test_a_letter_that_is_only_a_guess_is_warned_of(encoding, warning):
+    extracted = read("Tromsø is cold. The café’s tea costs more.".encode(encoding))
+    assert [sentence.warning for sentence in extracted.sentences] == [warning, None]
 
 
 def test_stray_nuls_are_not_taken_for_utf16():

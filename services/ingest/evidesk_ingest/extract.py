@@ -6,7 +6,7 @@ from dataclasses import asdict, astuple, replace
 from typing import Any
 
 from evidesk.errors import BadInputError
-from evidesk.files.decoding import clean, decode, decode_declared, one_line
+from evidesk.files.decoding import clean, decode, decode_declared, guessed_letters, one_line
 from evidesk.files.filetypes import FileType, check_size, file_type
 from evidesk.files.isolation import Progress, no_progress, run_isolated
 from evidesk.sources import Anchor, Citation, Extracted, NewSource, Sentence
@@ -16,6 +16,7 @@ from evidesk_ingest.archives import unarchived
 from evidesk_ingest.language import language_of
 from evidesk_ingest.readers import google_docs, transcripts
 from evidesk_ingest.readers.blocks import Content
+from evidesk_ingest.readers.doubts import Doubt
 
 MAX_SECONDS = 120
 MAX_PDF_SECONDS = 1800
@@ -73,7 +74,7 @@ def _working_copy(source: NewSource, content: bytes, kind: FileType) -> bytes:
     """Text of a known charset as marked UTF-8, so that no reader guesses. The original stays as it is."""
     if source.form == "text":
         return content.decode("utf-8-sig", "replace").encode("utf-8-sig")
-    if source.charset and (kind.startswith("text/") or kind in (FileType.SRT, FileType.JSON)):
+    if source.charset and _is_text(kind):
         return decode_declared(content, source.charset).encode("utf-8-sig")
     return content
 
@@ -120,6 +121,24 @@ def read_as_json(content: bytes, progress: Progress, kind: str) -> dict[str, Any
 
 
 def _read(content: bytes, kind: FileType, progress: Progress) -> Extracted:
+    extracted = _read_by_type(content, kind, progress)
+    is_plain = _is_text(kind) and _reader_name(kind) not in ("web", "mhtml", "rtf", "mail")
+    if not is_plain or not (guessed := guessed_letters(content)):
+        return extracted
+    sentences = [
+        sentence
+        if guessed.isdisjoint(extracted.text[sentence.start : sentence.end])
+        else replace(sentence, warning=" ".join(filter(None, [sentence.warning, Doubt.ENCODING])))
+        for sentence in extracted.sentences
+    ]
+    return replace(extracted, sentences=sentences)
+
+
+def _is_text(kind: FileType) -> bool:
+    return kind.startswith("text/") or kind in (FileType.SRT, FileType.JSON)
+
+
+def _read_by_type(content: bytes, kind: FileType, progress: Progress) -> Extracted:
     if kind is FileType.TEXT:
         return _read_text(decode(content))
     # Imported on demand: each reader brings its own libraries.

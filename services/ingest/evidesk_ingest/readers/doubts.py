@@ -14,6 +14,8 @@ class Doubt(StrEnum):
     UNREADABLE = "A character here could not be read."
     REDACTED = "Something is redacted here."
     FAINT = "Some of this text may have the colour of its background, and not show in the original."
+    FORMULA = "A formula here may have lost its shape: check it against the original."
+    ENCODING = "An accented letter here is a guess. Save the file as UTF-8 to be sure of it."
 
     @property
     def mark(self) -> str:
