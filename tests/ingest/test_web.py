@@ -112,6 +112,22 @@ def test_a_page_without_its_article_says_why(content, message):
         read(content)
 
 
+@pytest.mark.parametrize(
+    ("end", "is_cut"),
+    [
+        ("<div class='paywall'>Subscribe now to continue reading.</div>", True),
+        ('<script type="application/ld+json">{"isAccessibleForFree": false}</script>', True),
+        ("", False),
+    ],
+    ids=["notice", "mark", "free"],
+)
+def test_a_long_page_warns_of_its_paywall(end, is_cut):
+    body = "".join(
+        f"<p>The harbour board met {n} times last year, and approved the contract." for n in range(30)
+    )
+    assert ("paywall" in (read(f"<html><article>{body}</article>{end}").warning or "")) == is_cut
+
+
 STRUCK, HIDDEN = Doubt.STRUCK.value, Doubt.HIDDEN.value
 
 

@@ -22,7 +22,7 @@ from evidesk_ingest.readers.html_tree import Element, is_struck, parse
 from evidesk_ingest.readers.markup import Passage, passages
 from evidesk_ingest.readers.web_citation import ARCHIVE_BANNERS, citation_of
 from evidesk_ingest.readers.web_omissions import omitted
-from evidesk_ingest.readers.web_stubs import refuse_stub
+from evidesk_ingest.readers.web_stubs import paywall_warning, refuse_stub
 
 # Braille patterns: printable, so they are kept, but not letters, so they don't sway the choice.
 _TAG_DIGITS = 0x2800
@@ -65,6 +65,7 @@ def read_page(page: str, sheets: Mapping[str, str] | None = None) -> Content:
     found = passages(tree, shown)
     blocks = _article(tree, found)
     refuse_stub(blocks, found, page)
+    warning = warning or paywall_warning(blocks, found, page)
     return Content(blocks, citation_of(parse(page), page), warning=warning, page_text=shown.text)
 
 
