@@ -214,6 +214,20 @@ def test_labels_and_times_that_are_no_transcripts_stay_in_the_text(text):
     assert {(s.speaker, s.seconds) for s in extracted.sentences} == {(None, None)}
 
 
+@pytest.mark.parametrize(
+    "line", ["10:02:0{} From {} to Everyone:\n\t{}\n", "10:02:0{}\t From  {} : {}\n"], ids=["new", "old"]
+)
+def test_zooms_chat_names_its_writers(line):
+    turns = [("Mara Quill", "We never signed."), ("Tom Reed", "Who did?"), ("Mara Quill", "The bank.")]
+    extracted = read("".join(line.format(n, *turn) for n, turn in enumerate(turns)))
+    assert [(s.speaker, extracted.text[s.start : s.end]) for s in extracted.sentences] == turns
+
+
+def test_one_question_and_its_answer_have_speakers():
+    extracted = read("Interviewer: Did you sign it?\nMara Quill: I did not.")
+    assert [sentence.speaker for sentence in extracted.sentences] == ["Interviewer", "Mara Quill"]
+
+
 def test_a_heading_in_a_cue_names_nobody():
     assert spoken(srt("BREAKING NEWS: The dam held.", "Note: It may not.")) == [
         (None, "BREAKING NEWS: The dam held."),

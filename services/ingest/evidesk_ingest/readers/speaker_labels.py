@@ -26,6 +26,7 @@ _TIME_FIRST = re.compile(
 _NAME_FIRST = re.compile(
     rf"\[?(?P<name>{_PERSON}(?: \([^()\d]{{1,40}}\))?)\]?:?(?: [-–|•·])? {_TIME}(?::? |:?$)"
 )
+_ZOOM_CHAT = re.compile(rf"{_TIME} From (?P<name>[^:]{{1,60}}?)(?: [Tt]o [^:]{{1,80}}?)? ?{_COLON}")
 _LABELS = (
     re.compile(rf"(?:Q\d+\.? |>> ?)?(?P<name>{NAME})(?: \[[^\[\]]{{1,30}}\])?{_COLON}"),
     re.compile(rf"\[(?P<name>{NAME})\]{_COLON}"),
@@ -69,7 +70,7 @@ class Label(NamedTuple):
 
 
 def label_at(text: str, start: int = 0) -> Label | None:
-    for pattern in (_TIME_FIRST, _NAME_FIRST, *_LABELS):
+    for pattern in (_ZOOM_CHAT, _TIME_FIRST, _NAME_FIRST, *_LABELS):
         if found := pattern.match(text, start, start + 160):
             name, time = found["name"], found.groupdict().get("time")
             is_bracketed = bool(time and found["bracket"])

@@ -23,6 +23,7 @@ FINISHED = re.compile(r"""[.?!…。？！]["'”’)\]]*$""")
 UNPUNCTUATED_WORDS = 30
 
 _MIN_TURNS = 3
+_ASKERS = ("Interviewer", "Moderator", "Reporter", "Presenter")
 _AFTER_A_STOP = re.compile(r"""(?<!\b[A-Z])(?<!\bM[RrSs])(?<!\bD[Rr])(?<!\bM[Rr][Ss])[.?!…—–)\]-]["”’]? """)
 _CONVERSATION = re.compile(r"[?？؟]|\b(?:I|[Ww]e|[Yy]ou)\b")
 _NOT_SPEECH = re.compile(
@@ -233,7 +234,7 @@ def _named(labelled: Labelled) -> Labelled:
     has_roles = any(
         is_role(name) and (counts[name] > 1 or name.startswith(("THE ", "MR", "MS"))) for name in names
     )
-    people = [name for name in names if " " in name]
+    people = [name for name in names if " " in name or name in _ASKERS]
     take_turns = len(turns) >= _MIN_TURNS and 1 < len(names) < len(turns)
     is_dense = bool(turns) and len(turns) >= 0.1 * (turns[-1] - turns[0])
     is_speech = talk > 0.15 * len(turns) or (
@@ -253,7 +254,7 @@ def _named(labelled: Labelled) -> Labelled:
 
 
 def _is_one_word(name: str) -> bool:
-    return " " not in name and not name.isupper()
+    return " " not in name and not name.isupper() and name not in _ASKERS
 
 
 def _spoken(labelled: Labelled) -> Iterator[Block]:
