@@ -6,13 +6,14 @@ from playwright.sync_api import sync_playwright
 from evidesk.files.isolation import no_progress
 from evidesk_ingest.readers import pdf as pdf_reader
 from evidesk_ingest.readers.blocks import Block
+from evidesk_ingest.readers.doubts import Doubt
 from evidesk_ingest.readers.pdf.checks import APART, pages_with_lost_text
 from evidesk_ingest.readers.pdf.lines import Fragment, Line, Page, Word
 from tests.ingest.test_pdf import LEFT, RIGHT, SENTENCES
 from tests.ingest.test_pdf_faithful import said
 from tests.support import layouts, needs
 from tests.support.browser import launch
-from tests.support.documents import lines, pdf, read, rows, texts
+from tests.support.documents import lines, mapped_font, pdf, read, rows, texts
 
 PANELS = [
     ("4.2", "million was paid\nfor the ferry\nin 2021"),
@@ -51,6 +52,122 @@ def test_centred_headers_stand_over_their_bordered_columns():
         {"Port": "Ashby", "Boats": "41"},
         {"Port": "Kell", "Boats": "7"},
     ]
+
+
+def cells(*texts, y):
+    return "".join(lines(text, 72 + 130 * n, y) for n, text in enumerate(texts))
+
+
+HEADER, ASHBY, KELL = ("Port", "Boats", "Crew"), ("Ashby", "41", "9"), ("Kell", "7", "3")
+WRAPPED = ("Port Ellen\nHarbour Trust", "12", "5")
+
+
+def as_rows(*table):
+    return [dict(zip(HEADER, (text.replace("\n", " ") for text in row), strict=True)) for row in table]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        cells(*HEADER, y=100) + cells(*WRAPPED, y=112) + cells(*ASHBY, y=136) + cells(*WRAPPED, y=148),
+        cells(*HEADER, y=100)
+        + "".join(lines(WRAPPED[0], y=y) + cells("", *WRAPPED[1:], y=y + 12) for y in (118, 166))
+        + cells(*ASHBY, y=148),
+    ],
+    ids=["by drawing order", "by padding"],
+)
+def test_a_wrapped_name_stays_in_its_row_without_borders(page):
+    assert rows(read(pdf(page))) == as_rows(WRAPPED, ASHBY, WRAPPED)
+
+
+@pytest.mark.parametrize("cut", [1, 3], ids=["header alone", "row alone"])
+def test_a_table_keeps_its_headers_wherever_the_page_breaks(cut):
+    table = [HEADER, ASHBY, KELL, ("Tay", "2", "1")]
+    first = lines("The fleet shrank.") + "".join(cells(*r, y=600 + 16 * n) for n, r in enumerate(table[:cut]))
+    second = "".join(cells(*row, y=200 + 16 * n) for n, row in enumerate(table[cut:]))
+    extracted = read(pdf(first, second))
+    found = [(s.columns, extracted.text[s.start : s.end]) for s in extracted.sentences if s.columns]
+    assert found == [(HEADER, "\t".join(row)) for row in table[1:]]
+
+
+def test_a_bordered_row_goes_on_over_the_page():
+    def borders(*levels):
+        level = "".join(f"70 {792 - y} m 460 {792 - y} l " for y in levels)
+        sides = (f"{x} {792 - levels[0]} m {x} {792 - levels[-1]} l " for x in (70, 200, 330, 460))
+        return level + "".join(sides) + "S "
+
+    first = cells(*HEADER, y=600) + cells(*ASHBY, y=616) + cells("Port Ellen", "12", "5", y=632)
+    second = lines("Harbour Trust", y=200) + cells(*KELL, y=216)
+    extracted = read(pdf(first + borders(588, 604, 620, 636), second + borders(188, 204, 220)))
+    assert rows(extracted) == as_rows(ASHBY, WRAPPED, KELL)
+
+
+def test_the_wide_gaps_of_justified_lines_make_no_table():
+    def spread(text, y):
+        words = text.split()
+        gap = (168 - 6 * len("".join(words))) / (len(words) - 1)
+        return "".join(
+            lines(word, 72 + 6 * len("".join(words[:n])) + gap * n, y) for n, word in enumerate(words)
+        )
+
+    text = ["The bank has not yet told us", "Arland Water Company", "Harbour Trust Limited"]
+    page = "".join(spread(line, 100 + 12 * n) for n, line in enumerate(text)) + lines("paid.", y=136)
+    assert said(page) == [(" ".join([*text, "paid."]), None)]
+
+
+def test_a_ragged_line_goes_on_before_a_capital():
+    text = [
+        "The board met twice. Its members agreed that the new ferry would sail daily from",
+        "spring, and they put nearly all of the blame for the delay squarely upon",
+        "Kell Harbour.",
+    ]
+    assert said(lines("\n".join(text)))[1][0].endswith("squarely upon Kell Harbour.")
+
+
+def test_a_sentence_goes_on_over_the_page_after_a_short_line():
+    first = lines("The board met twice last year. It doubled the loan\nbecause", y=700)
+    assert said(first, lines("Dr Reed had asked."))[1][0] == "It doubled the loan because Dr Reed had asked."
+
+
+def test_labels_in_a_row_stay_apart():
+    labels = ["Flat nut", "Fibre locknut", "Elastic stop nut"]
+    assert [text for text, _ in said(cells(*labels, y=300))] == labels
+
+
+def test_vertical_lines_are_read_downwards_from_the_right():
+    columns = [["予", "算", "は", "12", "億", "円", "増", "え"], list("なかった。次の年"), list("も同じだ。")]
+    font, show = mapped_font("".join(map("".join, columns)))
+    page = "".join(
+        show(text, 300 - 16 * across - 3 * len(text), 100 + 10 * down)
+        for across, column in enumerate(columns)
+        for down, text in enumerate(column)
+    )
+    assert [text for text, _ in said(page, font=font)] == ["予算は12億円増えなかった。", "次の年も同じだ。"]
+
+
+def test_ruby_is_left_out():
+    font, show = mapped_font("予算は増えなかった。よさん")
+    ruby = show("よさん", y=92).replace(" 10 Tf", " 5 Tf")
+    page = show("予算") + ruby + show("は増えなかった。", 84)
+    assert said(page, font=font) == [("予算は増えなかった。", None)]
+
+
+def test_a_syllable_of_several_shapes_is_read_once_and_leaves_no_gap():
+    font, show = mapped_font("रकसानहीं")
+    actual = ("\ufeff" + "का").encode("utf-16-be").hex()
+    syllable = f"/Span<</ActualText<{actual}>>>BDC {show('क', 84)}{show('ा', 90)}EMC "
+    assert said(show("सर") + syllable + show("र नहीं", 96), font=font) == [("सरकार नहीं", None)]
+
+
+def test_a_formula_is_warned_of():
+    font, show = mapped_font("√n")
+    page = lines("It is") + show("√n", 108) + lines("in all. It fell.", 126)
+    assert said(page, font=font) == [("It is √n in all.", Doubt.FORMULA), ("It fell.", None)]
+
+
+def test_an_underscore_that_is_drawn_as_a_rule():
+    page = lines("Write to mara") + "150.5 692 m 154.5 692 l S " + lines("quill today.", 155)
+    assert said(page) == [("Write to mara_quill today.", None)]
 
 
 def test_a_hole_in_a_sentence_is_warned_of():

@@ -98,6 +98,14 @@ class Words:
         figures = ["{n}", "{n}.{d}", "{n},{n}0", "-{d}.{d}%"]
         kinds = [[self.pick(figures)] for _ in header[1:]]
         body = [[place, *map(self.phrase, kinds)] for place in self.random.sample(PLACES, self.between(3, 6))]
+        # Long cells wrap.
+        wordy = self.pick(["", "", "names", "remarks"])
+        header += ["Remarks"] * (wordy == "remarks")
+        for row in body:
+            if wordy == "remarks":
+                row.append(self.phrase(WHO, DID, WHAT).capitalize())
+            elif wordy and self.pick([0, 1]):
+                row[0] += self.phrase([", with", " and"], PLACES, ["and the islands", "Harbour Trust"])
         self.truth += [(tuple(header), "\t".join(row)) for row in body]
         return header, body
 
@@ -109,7 +117,8 @@ class WebPage(Words):
             f"body{{font:{pick([9, 10, 11, 12])}pt/{pick([1.2, 1.35, 1.5])} '{pick(FONTS)}';margin:0}}"
             f"p{{text-align:{pick(['left', 'left', 'justify'])};"
             f"{pick(['margin:0 0 .8em', 'margin:0 0 .5em', 'margin:0;text-indent:1.5em'])}}}"
-            "section{margin:0 0 1.4em;clear:both}h2{font-size:1.3em;break-after:avoid}h3{margin:0 0 .3em}"
+            "section{margin:0 0 1.4em;clear:both}tr{break-inside:avoid}"
+            "h2{font-size:1.3em;break-after:avoid}h3{margin:0 0 .3em}"
         )
         if self.random.random() < 0.15:
             halves = "".join(f"<div style='flex:1'>{self.sections(2)}</div>" for _ in range(2))
@@ -176,6 +185,7 @@ class WebPage(Words):
     def grid(self):
         header, body = self.table()
         border = self.pick(["", "border:1px solid #444;", "border-bottom:1px solid #888;"])
+        border += f"vertical-align:{self.pick(['top', 'middle', 'bottom'])};"
         align = self.pick(["left", "right"])
         head = self.pick([align, "center"]) if "border:" in border else align
 
@@ -188,7 +198,7 @@ class WebPage(Words):
                 for side, text in aligned
             )
 
-        style = f"border-collapse:collapse;break-inside:avoid;font-size:1em;width:{self.pick([70, 100])}%"
+        style = f"border-collapse:collapse;font-size:1em;width:{self.pick([70, 100])}%"
         rows = row("th", header, head) + "".join(row("td", each, align) for each in body)
         return f"<table style='{style}'>{rows}</table>"
 

@@ -4,14 +4,14 @@ import math
 from itertools import pairwise
 
 from evidesk.files.sheets import is_figure
-from evidesk_ingest.readers.pdf.grids import Span, covered
+from evidesk_ingest.readers.pdf.grids import Span, covered, ends_cell
 from evidesk_ingest.readers.pdf.lines import Fragment, Line, Page
 
 Row = list[list[Fragment]]
 """Each column's fragments, from top to bottom."""
 
 # In ems. Lines closer than the first overlap, as cells centred beside a taller one do.
-_OVERLAP, _CELL_LEADING = 0.95, 1.45
+_OVERLAP, _CELL_LEADING, _PADDING = 0.95, 1.45, 0.2
 
 
 def table_rows(lines: list[Line], columns: list[Span], page: Page) -> list[Row]:
@@ -19,20 +19,23 @@ def table_rows(lines: list[Line], columns: list[Span], page: Page) -> list[Row]:
     borders = [
         False,
         *(
-            _has_border(above, line, page) or _heads_several(above, line, page)
+            has_border(above, line, page) or _heads_several(above, line, page)
             for above, line in pairwise(lines)
         ),
     ]
     is_ruled = sum(borders) >= max(2, len(lines) / 6)
     # Where rows are padded, a cell's own lines stand closer than rows do.
     is_padded = any(gap > _CELL_LEADING for gap in gaps[1:-1])
+    row_step = _row_step(lines, gaps)
     rows: list[Row] = []
     for index, line in enumerate(lines):
         places = [covered(fragment, columns)[0] for fragment in line.fragments]
         if not rows or borders[index] or _clashes(line, places, rows[-1]):
             continues = False
-        elif is_ruled or gaps[index] < _OVERLAP:
+        elif is_ruled or gaps[index] < _OVERLAP or ends_cell(lines, index):
             continues = True
+        elif gaps[index] < row_step - _PADDING and not lines[index - 1].bold:
+            continues = len(rows) > 1 or bool(rows[-1][0]) or _wraps(line, places, rows[-1], is_padded)
         else:
             is_near = gaps[index] < _CELL_LEADING and gaps[index + 1] >= _OVERLAP
             continues = is_near and _wraps(line, places, rows[-1], is_padded)
@@ -49,6 +52,12 @@ def table_rows(lines: list[Line], columns: list[Span], page: Page) -> list[Row]:
                 ]
             cell.append(fragment)
     return rows
+
+
+def _row_step(lines: list[Line], gaps: list[float]) -> float:
+    """The least space between rows. Between two lines of figures, the widest gap parts their rows."""
+    marks = [index for index, line in enumerate(lines) if any(is_figure(f.text) for f in line.fragments[1:])]
+    return min((max(gaps[above + 1 : below + 1]) for above, below in pairwise(marks)), default=0)
 
 
 def cell_span(row: Row, index: int, columns: list[Span], page: Page, may_group: bool) -> range:
@@ -92,7 +101,7 @@ def _heads_several(above: Line, line: Line, page: Page) -> bool:
     return any(sum(left < f.left < right for f in line.fragments) > 1 for left, right in borders)
 
 
-def _has_border(above: Line, line: Line, page: Page) -> bool:
+def has_border(above: Line, line: Line, page: Page) -> bool:
     """Under the first cell of the line. An underline is nearer to its text, and no longer than it."""
     x = line.left + 1
     top, bottom = above.baseline + 0.18 * above.size, line.baseline - 0.6 * line.size

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from evidesk.files.sheets import is_figure
 from evidesk_ingest.readers.pdf.geometry import Rect
 from evidesk_ingest.readers.pdf.lines import Fragment, Line, into_lines, usual_size
 
@@ -31,6 +32,8 @@ def regions(lines: list[Line], rules: list[Rect]) -> Iterator[list[Line]]:
         fragments = [fragment for line in lines[start:end] for fragment in line.fragments]
         left = into_lines([fragment for fragment in fragments if fragment.left < x])
         right = into_lines([fragment for fragment in fragments if fragment.left >= x])
+        if _cuts_rows(fragments, x):
+            continue
         after = lines[end] if end < len(lines) else None
         if _is_sidebar(right, left, after):
             parts = [lines[:start] + left + lines[end:], right]
@@ -103,6 +106,13 @@ def _is_table(band: list[Line], x: float) -> bool:
     rows = sum(len(line.fragments) > 2 for line in band)
     is_across = any(line.left < x < line.right for line in band)
     return is_across and rows >= max(2, len(band) / 4) and _running(fragments) < len(band) / 4
+
+
+def _cuts_rows(fragments: list[Fragment], x: float) -> bool:
+    """Whether figures on one side were drawn in turn with text on the other, as a table's rows are."""
+    drawn = sorted(fragments, key=lambda fragment: fragment.order)
+    across = [(a, b) for a, b in pairwise(drawn) if a.left < x <= b.left and b.order == a.order + 1]
+    return sum(is_figure(a.text) or is_figure(b.text) for a, b in across) > max(1, len(across) / 2)
 
 
 def _is_sidebar(side: list[Line], text: list[Line], after: Line | None) -> bool:

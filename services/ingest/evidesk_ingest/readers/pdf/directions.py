@@ -77,14 +77,31 @@ def _faced(word: str) -> str:
 
 
 def _large_figures_first(glyphs: list[Glyph]) -> list[Glyph]:
-    """PDFium may sort a large figure into the middle of the line under it."""
-    groups = [list(group) for _, group in groupby(glyphs, lambda glyph: (glyph.baseline, glyph.style.size))]
-    for index in range(1, len(groups) - 1):
-        before, large, after = (group[0] for group in groups[index - 1 : index + 2])
-        size = before.style.size
-        if before.baseline == after.baseline > large.baseline + size and large.style.size > 1.8 * size:
-            groups[index - 1], groups[index] = groups[index], groups[index - 1]
+    """PDFium may shuffle a large figure's digits into the line under it."""
+    groups: list[list[Glyph]] = []
+    for _, grouped in groupby(glyphs, lambda glyph: (glyph.baseline, glyph.style.size)):
+        group = list(grouped)
+        first, recent = group[0], sorted(groups[-2:], key=lambda each: each[0].baseline)
+        is_shuffled = len(recent) == 2 and _stands_over(recent[0][0], recent[1][0])
+        start = next((each for each in recent if _goes_on(each[-1], first)), None) if is_shuffled else None
+        if start:
+            first.space_before = (
+                "typed" if first.left - start[-1].right > _SPACE_EMS * first.style.size else ""
+            )
+            start += group
+            groups[-2:] = recent
+        else:
+            groups.append(group)
     return [glyph for group in groups for glyph in group]
+
+
+def _stands_over(large: Glyph, small: Glyph) -> bool:
+    return small.baseline - large.baseline > small.style.size < large.style.size / 1.8
+
+
+def _goes_on(last: Glyph, glyph: Glyph) -> bool:
+    is_alike = (last.baseline, last.style.size) == (glyph.baseline, glyph.style.size)
+    return is_alike and abs(glyph.left - last.right) < 0.6 * glyph.style.size
 
 
 def _lines(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:

@@ -10,15 +10,14 @@ from evidesk_ingest.readers.pdf.cells import table_rows
 from evidesk_ingest.readers.pdf.checks import paragraph_faults, table_faults, warn_of_gaps
 from evidesk_ingest.readers.pdf.columns import regions
 from evidesk_ingest.readers.pdf.drawing_order import drawn_regions
-from evidesk_ingest.readers.pdf.grids import Span, split_tables
+from evidesk_ingest.readers.pdf.grids import Part, split_tables
 from evidesk_ingest.readers.pdf.hyphens import Hyphens
 from evidesk_ingest.readers.pdf.lines import Line, Page, usual_size
+from evidesk_ingest.readers.pdf.page_breaks import mend_tables, rejoin_rows
 from evidesk_ingest.readers.pdf.paragraphs import Paragraph, paragraphs, without_asides
 from evidesk_ingest.readers.pdf.writing import Writer
 from evidesk_ingest.readers.speaker_labels import starts_turn
 
-Table = tuple[list[Line], list[Span]]
-Part = list[Line] | Table
 Item = Paragraph | list[Block]
 """A list is a table."""
 
@@ -49,11 +48,14 @@ def page_blocks(pages: list[Page], is_picture: bool = False) -> list[Block]:
     items: list[Item] = []
     main: list[Item] = []
     beside: list[Item] = []
-    for page, found, is_aside in cut:
+    readings = [(page, flow.best_reading(found, page), is_aside) for page, found, is_aside in cut]
+    for (_, parts, _), (page, next_parts, _) in pairwise(each for each in readings if not each[2]):
+        mend_tables(parts, next_parts, page)
+    for page, parts, is_aside in readings:
         # The text goes on past side boxes, and a side box only in another.
         known = beside if is_aside else main
         count = len(known)
-        for part in flow.best_reading(found, page):
+        for part in parts:
             if isinstance(part, tuple):
                 before = known[-1] if known and isinstance(known[-1], list) else []
                 known.append(writer.table(*part, page, before))
@@ -84,7 +86,7 @@ class _Flow:
         taken = {id(fragment) for lines, _ in tables for line in lines for fragment in line.fragments}
         rest = [fragment for line in page.lines for fragment in line.fragments if id(fragment) not in taken]
         drawn = [part for region in drawn_regions(rest) for part in split_tables(region, page.rules)]
-        as_drawn = sorted([*drawn, *tables], key=_first_drawn)
+        as_drawn = rejoin_rows(sorted([*drawn, *tables], key=_first_drawn), page)
         return as_drawn if self._faults(as_drawn, page) < faults else by_space
 
     def add(self, lines: list[Line], page: Page, known: list[Item], is_aside: bool = False) -> None:
@@ -145,6 +147,9 @@ def _start_of(paragraph: Paragraph, recent: list[Item]) -> Paragraph | None:
     if paragraph.kind != "text" or starts_turn(paragraph.first.text):
         return None
     page, first = paragraph.lines[0]
+    before = recent[-1] if recent else None
+    if isinstance(before, Paragraph) and before.lines[-1][1].text.endswith(":"):
+        return None
     runs_on = first.text[0].islower()
     is_next = True
     for earlier in reversed(recent):
@@ -164,11 +169,12 @@ def _start_of(paragraph: Paragraph, recent: list[Item]) -> Paragraph | None:
                 is_long and is_next and (has_turned or first.baseline - last.baseline < 1.5 * first.size)
             ):
                 return earlier
+        is_cut = last_page < page and not earlier.is_finished and earlier.is_prose
         # Even after a full stop, which may be an abbreviation's.
         if (
             is_next
             and has_turned
-            and earlier.may_go_on
+            and (earlier.may_go_on or is_cut)
             and (
                 paragraph.may_follow
                 or runs_on

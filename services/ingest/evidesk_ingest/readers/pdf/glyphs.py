@@ -49,6 +49,8 @@ class Glyph:
     ink: Rect
     style: Style
     space_before: Space
+    index: int
+    """Its place in the page's text."""
     doubt: str | None = None
 
     @property
@@ -91,7 +93,7 @@ def read_glyphs(textpage: Any, sheet: Sheet, slanted: list[Style]) -> dict[int, 
         ink = sheet.rect(left.value, bottom.value, right.value, top.value, turns)
         if code in (2, 0xFFFE) and pdfium.FPDFText_IsHyphen(textpage, index):
             text, is_unmapped = "-", False
-        glyph = Glyph(text, origin.left, end, origin.top, ink, style, space)
+        glyph = Glyph(text, origin.left, end, origin.top, ink, style, space, index)
         if style.is_symbolic or not text.isprintable():
             glyph.text = symbol(text, style.font)
         if glyph.text == " ":

@@ -9,18 +9,17 @@ from evidesk_ingest.readers.pdf.geometry import Rect
 from evidesk_ingest.readers.pdf.lines import Fragment, Line
 
 Span = tuple[float, float]
+Part = list[Line] | tuple[list[Line], list[Span]]
+"""Ordinary lines, or a table's lines with its columns' extents."""
 
 LIST_MARK = re.compile(
     r"[•◦▪■●○‣∙·*–—➢☐☒-]|_{3,}|\(?(?:\d{1,3}(?:\.\d+)*|(?!v\.)[a-zA-Z]|[ivx]{2,4})[.)]|\[\w{1,7}\]"
 )
 _MAX_ROW_GAP_EMS = 4
-_HEADER_LINES = 3
+_HEADER_LINES, _CELL_LINES = 3, 6
 
 
-def split_tables(
-    lines: list[Line], rules: list[Rect]
-) -> Iterator[list[Line] | tuple[list[Line], list[Span]]]:
-    """The region in order, as runs of ordinary lines, and tables with their columns' extents."""
+def split_tables(lines: list[Line], rules: list[Rect]) -> Iterator[Part]:
     done = index = 0
     while index < len(lines):
         end = _table_end(lines, index) if _is_split(lines[index]) else index
@@ -46,6 +45,18 @@ def covered(fragment: Fragment, columns: list[Span]) -> range:
     return range(hits[0], hits[-1] + 1)
 
 
+def ends_cell(table: list[Line], index: int) -> bool:
+    """Whether a line was drawn before the rest of the row above it, as a wrapped cell's lines are."""
+    first, recent = table[index].fragments[0], table[max(0, index - _CELL_LINES) : index]
+    above = [fragment for line in recent for fragment in line.fragments]
+    goes_on = any(f.order == first.order - 1 and f.left < first.right and first.left < f.right for f in above)
+    is_early = any(fragment.order > first.order for fragment in above)
+    # Some programs, and OCR, go down each column in turn.
+    is_by_rows = table[0].fragments[-1].order < first.order
+    is_partial = len(table[index].fragments) < max(len(line.fragments) for line in recent)
+    return goes_on and is_early and is_by_rows and is_partial
+
+
 def _is_split(line: Line) -> bool:
     parts = line.fragments
     return len(parts) > 2 or (len(parts) == 2 and not LIST_MARK.fullmatch(parts[0].text))
@@ -54,19 +65,23 @@ def _is_split(line: Line) -> bool:
 def _table_end(lines: list[Line], start: int) -> int:
     end = start + 1
     widest = lines[start]
+    is_prose = all(fragment.text[0].islower() and not fragment.bold for fragment in widest.fragments)
     for index in range(start + 1, len(lines)):
         line, above = lines[index], lines[index - 1]
         gap = (line.baseline - above.baseline) / line.size
         is_larger = min(fragment.size for fragment in line.fragments) > 1.15 * widest.size
-        if gap > _MAX_ROW_GAP_EMS or index - end > 6 or is_larger:
+        # Panels of large figures and their words may stand right above a table's header.
+        ends_panels = line.size < lines[start].size / 1.8 or (is_prose and line.bold)
+        if gap > _MAX_ROW_GAP_EMS or index - end > 6 or is_larger or ends_panels:
             break
         if _is_split(line):
             widest = max(widest, line, key=lambda line: len(line.fragments))
             end = index + 1
         elif sum(f.left < line.right and f.right > line.left for f in widest.fragments) > 1:
             break
-        elif (
-            index == end and gap < 1.45 and (line.left > widest.fragments[0].right or line.text[0].islower())
+        elif index == end and (
+            (gap < 1.45 and (line.left > widest.fragments[0].right or line.text[0].islower()))
+            or (gap < 1.9 and ends_cell(lines[start : index + 1], index - start))
         ):
             end += 1  # A cell's next line.
     return end
@@ -149,8 +164,8 @@ def _is_table(lines: list[Line], columns: list[Span]) -> bool:
 
 
 def _belongs_above(line: Line, below: Line, columns: list[Span]) -> bool:
-    """The first line of a header's cell, with nothing beside it."""
+    """The first line of a tall cell, with nothing beside it."""
     is_close = below.baseline - line.baseline < 1.5 * line.size and abs(line.size - below.size) < 0.5
-    return (
-        is_close and line.left > columns[0][1] and len(line.text) < 30 and not line.text.startswith("Table")
-    )
+    is_drawn_in_row = below.fragments[0].order < line.main.order < below.fragments[-1].order
+    is_short = len(line.text) < 30 and not line.text.startswith("Table")
+    return is_close and line.left > columns[0][1] and (is_short or is_drawn_in_row)

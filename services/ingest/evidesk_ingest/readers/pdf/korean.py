@@ -13,7 +13,7 @@ _ENDING = (
 )
 _STARTS_WITH_ENDING, _ENDS_WORD = (
     re.compile(_ENDING),
-    re.compile(f".(?:{_ENDING}|이|한|할|된|고|며|서|면|게)$"),
+    re.compile(f".(?:{_ENDING}|이|한|할|된|고|며|서|면|게|만)$"),
 )
 
 

@@ -9,7 +9,7 @@ from statistics import median
 from evidesk_ingest.readers.pdf.lines import RAISED, Line, Page, usual_size
 
 _PAGE_NUMBER = re.compile(
-    r"[-–—\[(|\s]*(?:(?:page|p\.|seite|página) ?)?(?:\d{1,4}|[ivx]{1,6})"
+    r"[-–—\[(|\s]*(?:(?:page|p\.|seite|página) ?)?(?:\d{1,4}|[ivx]{1,6}|\d\d?-\d{1,3})"
     r"(?: ?(?:of|/|von|de|sur) ?\d{1,4})?[-–—\])|\s]*",
     re.IGNORECASE,
 )

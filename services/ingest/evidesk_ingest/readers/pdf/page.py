@@ -9,8 +9,10 @@ from evidesk_ingest.readers.doubts import Doubt
 from evidesk_ingest.readers.pdf import overlays
 from evidesk_ingest.readers.pdf.annotations import Annotations, read_annotations
 from evidesk_ingest.readers.pdf.balloons import without_balloons
+from evidesk_ingest.readers.pdf.cjk import drop_ruby, turn_vertical
 from evidesk_ingest.readers.pdf.directions import in_visual_order, is_right_to_left, mirror
 from evidesk_ingest.readers.pdf.drawings import Drawings, read_drawings
+from evidesk_ingest.readers.pdf.formulas import add_underscores, mark_formulas
 from evidesk_ingest.readers.pdf.fractions import join_fractions
 from evidesk_ingest.readers.pdf.geometry import Rect, Sheet, View
 from evidesk_ingest.readers.pdf.glyphs import Glyph, Style, read_glyphs
@@ -21,6 +23,7 @@ from evidesk_ingest.readers.pdf.pixels import Rendering
 from evidesk_ingest.readers.pdf.redactions import black_boxes
 from evidesk_ingest.readers.pdf.side_boxes import split_side_boxes
 from evidesk_ingest.readers.pdf.strikes import mark_struck
+from evidesk_ingest.readers.pdf.syllables import join_syllables
 from evidesk_ingest.readers.pdf.text_layer import attach_raised, drop_overprinted, into_fragments, into_runs
 from evidesk_ingest.readers.pdf.visibility import mark_unseen
 
@@ -54,6 +57,8 @@ def read_page(source: Any, textpage: Any, number: int) -> TextLayer:
     sheet, rotation = Sheet(*source.get_bbox()), source.get_rotation()
     slanted: list[Style] = []
     by_turns = read_glyphs(textpage.raw, sheet, slanted) or {-(-rotation // 90) % 4: []}
+    drop_ruby(by_turns)
+    turn_vertical(by_turns, sheet)
     main, *others = sorted(by_turns, key=lambda turns: -len(by_turns[turns]))
     source.set_rotation(0)
     view, annotations = sheet.view(number, main, rotation), read_annotations(source, sheet, main)
@@ -97,12 +102,15 @@ def _read(
         return Page(view.number, view.height, [])
     drawings = read_drawings(source, sheet, turns)
     rendering = Rendering(source, turns, drawings)
+    rules = [line.rect for line in drawings.lines]
     if glyphs:
+        join_syllables(glyphs, drawings)
         mark_unseen(glyphs, view, drawings, rendering, annotations.may_cover)
         mark_struck(glyphs, drawings, annotations.strikes)
         spell_ligatures(glyphs, rendering)
         overlays.name_squares(glyphs, rendering)
-    rules = [line.rect for line in drawings.lines]
+        mark_formulas(glyphs)
+        add_underscores(glyphs, rules)
     runs = into_runs(in_visual_order(glyphs))
     overprinted = drop_overprinted(runs)
     runs = join_fractions(runs, rules)

@@ -12,8 +12,11 @@ from evidesk_ingest.readers.pdf.lines import LOWERED, RAISED, REDACTED, Line, Pa
 from evidesk_ingest.readers.speaker_labels import starts_turn
 
 FINISHED = re.compile(rf"""[.?!:…。？！؟۔।]["'”’»」』)\]]*(?:{RAISED}[^{LOWERED}]*{LOWERED})?$""")
-_OPEN_ENDED = re.compile(r"(,| (the|an?|of|and|or|to|in|on|at|by|for|from|with|that|as|is|was))$")
+_OPEN_ENDED = re.compile(
+    r"(,| (the|an?|of|and|or|to|in|on|at|by|for|from|with|that|as|is|was|but|because|than))$"
+)
 _LONE_FIGURE = re.compile(r"\D{0,3}\d[\d., ]*\S{0,8}")
+_LABEL = re.compile(r"[A-Z][a-z-]+(?: [a-z-]+){1,3}")
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Chart|Source|Notes?) ?[\d.]*[:.] ")
 
 
@@ -30,6 +33,13 @@ class Paragraph:
     @property
     def is_finished(self) -> bool:
         return bool(FINISHED.search(self.lines[-1][1].text))
+
+    @property
+    def is_prose(self) -> bool:
+        """It has a full stop, or ends in a word that no sentence does. An address or a label has neither."""
+        text = " ".join(line.text for _, line in self.lines)
+        is_running = re.search(r"[a-z]{3}[.?!] [A-Z]", text) or _OPEN_ENDED.search(text[-9:])
+        return bool(is_running) and not self.is_caption
 
     @property
     def is_caption(self) -> bool:
@@ -103,9 +113,18 @@ def paragraphs(lines: list[Line], page: Page, body_size: float, body_width: floa
         found[-1].lines.append((page.number, line))
     right = _measure(lines, len(lines) - 1, right)
     found[-1].may_go_on = right - lines[-1].right < max(5 * lines[-1].size, 0.15 * (right - left))
+    found = [label for paragraph in found for label in _labels(paragraph)]
     for paragraph in found:
         paragraph.kind = _kind(paragraph, page, body_size)
     return found
+
+
+def _labels(paragraph: Paragraph) -> list[Paragraph]:
+    """Parts the names that stand in a row under a figure's pictures."""
+    (page, line), *rest = paragraph.lines
+    if rest or len(line.fragments) < 3 or not all(_LABEL.fullmatch(part.text) for part in line.fragments):
+        return [paragraph]
+    return [Paragraph([(page, Line([fragment]))]) for fragment in line.fragments]
 
 
 def _wraps(above: Line, line: Line, widest: float) -> bool:
@@ -145,12 +164,14 @@ def _starts_paragraph(paragraph: Paragraph, above: Line, line: Line, step: float
     gap = (line.baseline - above.baseline) / max(line.size, above.size)
     if runs_on and gap < 1.9 and line.size < above.size and paragraph.opens_with_large_figure:
         return False
-    if abs(line.size - above.size) > (0.25 if runs_on else 0.07) * line.size or gap > step * (
-        1.9 if runs_on else 1.25
-    ):
-        return True
     first_word = text.split()[0]
     room = right - above.right
+    # A long line in mid-sentence goes on, though ragged lines fall short and a word of code is smaller.
+    is_long = above.right - above.left > max(25 * above.size, 5 * room)
+    is_midway = is_long and above.text[-1].islower() and not above.bold
+    other_size = abs(line.size - above.size) / line.size > (0.25 if runs_on else 0.13 if is_midway else 0.07)
+    if other_size or gap > step * (1.9 if runs_on else 1.25):
+        return True
     letters = 1 if UNSPACED.match(text) else len(first_word)
     is_short = room > (letters + 3) * (line.right - line.left) / len(text) + line.size
     if LIST_MARK.fullmatch(first_word) and " " in text:
@@ -177,7 +198,7 @@ def _starts_paragraph(paragraph: Paragraph, above: Line, line: Line, step: float
         and above.right - above.left > 22 * above.size
     ):
         return True
-    if is_short:
+    if is_short and not (is_midway and paragraph.is_prose):
         return not (_OPEN_ENDED.search(above.text) or (above.bold and line.bold and not finished and centred))
     hangs = len(paragraph.lines) == 1 and _is_item(above)
     moved = abs(line.left - above.left) > 0.7 * line.size

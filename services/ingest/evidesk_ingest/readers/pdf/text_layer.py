@@ -19,7 +19,7 @@ from evidesk_ingest.readers.pdf.hyphens import UNSPACED
 from evidesk_ingest.readers.pdf.lines import LOWERED, RAISED, REDACTED, Fragment, Line, Word
 
 _LEFT_OUT = (Doubt.STRUCK, Doubt.HIDDEN)
-_WIDEST_SPACE = 0.4
+_WIDEST_SPACE, _PROSE_GAP = 0.4, 0.95
 _FULL_STOPS = "。！？"
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -107,7 +107,8 @@ def into_fragments(runs: list[Run], rules: list[Rect], view: View, right_to_left
     typed = [(b.left - a.right) / b.size for a, b in pairwise(runs) if b.space_before == "typed"]
     space = median(typed or [0])
     types_spaces = spaces["typed"] > spaces["inferred"]
-    widest = {"typed": 1.3, "inferred": 0.3 if types_spaces else 0.95}
+    widest = {"typed": 1.3, "inferred": 0.3 if types_spaces else _PROSE_GAP}
+    justified = _justified(runs)
     groups: list[list[Run]] = []
     for index, run in enumerate(runs):
         last = groups[-1][-1] if groups else None
@@ -115,7 +116,7 @@ def into_fragments(runs: list[Run], rules: list[Rect], view: View, right_to_left
         limit = widest.get("typed" if is_space else run.space_before, widest["inferred"])
         if last and last.text.isalpha() and run.text.isalpha():
             limit = max(limit, _WIDEST_SPACE)  # A heading's font may have wider spaces than the text's.
-        is_close = last and (_adjoins(last, run, limit) or _is_stretched(runs, index))
+        is_close = last and (_adjoins(last, run, limit) or id(run) in justified or _is_stretched(runs, index))
         if last and is_close and not _has_border(last, run, borders):
             groups[-1].append(run)
         else:
@@ -151,6 +152,27 @@ def _is_stretched(runs: list[Run], index: int) -> bool:
     near = [each for each in runs[max(0, index - 2) : index + 2] if each.baseline == run.baseline]
     alike = sum(abs(b.left - a.right - gap) < 0.03 * run.size for a, b in pairwise(near))
     return alike > 1 and (last.text[0].islower() or run.text[0].islower())
+
+
+def _justified(runs: list[Run]) -> set[int]:
+    """The runs of lines that have equal gaps, however wide, and fill the measure of the prose above."""
+    found: set[int] = set()
+    above: list[Run] = []
+    for _, group in groupby(runs, lambda run: run.baseline):
+        line = list(group)
+        first, size = line[0], line[0].size
+        gaps = [(b.left - a.right) / size for a, b in pairwise(line)]
+        if len(gaps) > 1 and max(gaps) < _PROSE_GAP:
+            above = line
+            continue
+        is_next = bool(above) and 0 < first.baseline - above[0].baseline < 2.1 * size
+        fills = is_next and abs(line[-1].right - above[-1].right) < 0.1 * size
+        fills = fills and -0.1 < (above[0].left - first.left) / size < 3
+        is_even = bool(gaps) and max(gaps) - min(gaps) < 0.05 and gaps[0] < 10
+        if fills and is_even and 2 * sum(is_figure(run.text) for run in line) < len(line):
+            found.update(map(id, line[1:]))
+        above = line if fills and (not gaps or id(line[-1]) in found) else []
+    return found
 
 
 def _is_raised(part: Run | Fragment, main: Run | Fragment) -> bool:
@@ -200,7 +222,10 @@ def _adjoins(last: Run, run: Run, widest: float) -> bool:
 
 def _fragment(runs: list[Run], types_spaces: bool, view: View, right_to_left: bool) -> Fragment:
     largest = max(run.size for run in runs)
-    main = max(runs, key=lambda run: (run.size > 0.85 * largest or len(run.text) > 5, len(run.text)))
+    letters: Counter[float] = Counter()
+    for run in runs:
+        letters[run.size] += len(run.text)
+    main = max(runs, key=lambda r: (r.size > 0.85 * largest or len(r.text) > 5, letters[r.size], len(r.text)))
     groups: list[tuple[bool, list[Run]]] = [(True, runs[:1])]
     for last, run in pairwise(runs):
         is_spaced = _is_spaced(last, run, types_spaces)
@@ -262,6 +287,7 @@ def _is_spaced(last: Run, run: Run, types_spaces: bool) -> bool:
     return gap > 0.12 or (
         bool(run.space_before)
         and gap > -0.1
+        and run.text[0] not in ".,;)]"
         and abs(run.baseline - last.baseline) < 1
         and len(last.text + run.text) > 2
     )

@@ -13,6 +13,7 @@ from evidesk_ingest.readers.pdf.hyphens import Hyphens
 from evidesk_ingest.readers.pdf.lines import LOWERED, RAISED, REDACTED, Fragment, Line, Page, Word
 from evidesk_ingest.readers.pdf.paragraphs import Paragraph
 from evidesk_ingest.readers.superscripts import superscript
+from evidesk_ingest.readers.table_headers import has_figures
 from evidesk_ingest.readers.table_rows import Cell, table_blocks
 
 _RAISED_TEXT = re.compile(f"{RAISED}([^{LOWERED}]*){LOWERED}")
@@ -69,9 +70,12 @@ class Writer:
         is_grouped = len(found) > 1 and all(found[1][1:])
         rows = [self._row(row, columns, page, is_grouped and row is found[0]) for row in found]
         # A table that goes on from the page before keeps its headers, whether or not it repeats them.
-        header = before[-1].columns if before else None
-        goes_on = header and len(header) == len(columns) and any(is_figure(cell.text) for cell in rows[0])
-        carried = [[Cell(name, is_header=True) for name in header]] if header and goes_on else []
+        header = _header_of(before)
+        is_plain = not any(cell.is_header for cell in rows[0])
+        is_next_page = bool(before) and before[-1].pages[0][1] < page.number
+        goes_on = any(is_figure(cell.text) for cell in rows[0]) or (is_plain and is_next_page)
+        fits = len(header) == len(columns)
+        carried = [[Cell(name, is_header=True) for name in header]] if fits and goes_on else []
         return list(_placed(table_blocks(carried + rows), rows, found, page.number))
 
     def _row(self, row: Row, columns: list[Span], page: Page, may_group: bool) -> list[Cell]:
@@ -127,6 +131,14 @@ class Writer:
         return _RAISED_TEXT.sub(lowered, word.text).strip() if RAISED in word.text else word.text
 
 
+def _header_of(table: list[Block]) -> tuple[str, ...]:
+    """A table of one row without figures is a header that was left alone at the foot of a page."""
+    if len(table) == 1 and not table[0].columns:
+        cells = table[0].text.split("\t")
+        return () if has_figures(list(map(Cell, cells))) else tuple(cells)
+    return (table[-1].columns or ()) if table else ()
+
+
 def _placed(blocks: list[Block], rows: list[list[Cell]], found: list[Row], page: int) -> Iterator[Block]:
     """Gives each of a table's blocks the boxes and warnings of the row that it was made from."""
     texts = [{cell.text for cell in row} - {""} for row in rows]
@@ -142,7 +154,7 @@ def _placed(blocks: list[Block], rows: list[list[Cell]], found: list[Row], page:
             of_header += [word for i in range(next_row, index) if texts[i] for word in _words(found[i])]
             next_row = index + 1
         warnings = dict.fromkeys(warning for word in words + of_header for warning in word.warnings)
-        boxes = [word.box for word in words]
+        boxes = [word.box for word in words if word.box[0] == page]
         _, lefts, tops, rights, bottoms = zip(*boxes or [(page, 0, 0, 1, 1)], strict=True)
         whole = (page, min(lefts), min(tops), max(rights), max(bottoms))
         yield replace(
