@@ -8,7 +8,9 @@ from evidesk_ingest.readers import pdf as pdf_reader
 from evidesk_ingest.readers.blocks import Block
 from evidesk_ingest.readers.doubts import Doubt
 from evidesk_ingest.readers.pdf.checks import APART, pages_with_lost_text
+from evidesk_ingest.readers.pdf.geometry import View
 from evidesk_ingest.readers.pdf.lines import Fragment, Line, Page, Word
+from evidesk_ingest.readers.pdf.text_layer import Run, into_fragments
 from tests.ingest.test_pdf import LEFT, RIGHT, SENTENCES
 from tests.ingest.test_pdf_faithful import said
 from tests.support import layouts, needs
@@ -143,6 +145,34 @@ def test_vertical_lines_are_read_downwards_from_the_right():
         for down, text in enumerate(column)
     )
     assert [text for text, _ in said(page, font=font)] == ["予算は12億円増えなかった。", "次の年も同じだ。"]
+
+
+def test_a_tall_header_keeps_its_first_line():
+    header = lines("Port", y=112) + lines("Boats lost or sold in the whole\nyear", 202, 100)
+    page = header + cells(*ASHBY[:2], y=130) + cells(*KELL[:2], y=148)
+    assert rows(read(pdf(page)))[0] == {"Port": "Ashby", "Boats lost or sold in the whole year": "41"}
+
+
+def test_a_title_that_is_drawn_among_the_rows_is_no_header():
+    page = cells(*HEADER, y=130) + lines("Fleet", 202, 100, size=14) + cells(*ASHBY, y=146)
+    assert rows(read(pdf(page + cells(*KELL, y=162)))) == as_rows(ASHBY, KELL)
+
+
+def test_two_tables_in_a_row_have_their_own_headers():
+    def table(name, y):
+        return cells("Port", name, y=y).replace("/F1", "/F2") + cells(*ASHBY[:2], y=y + 14)
+
+    bold = ("/Subtype/Type1/BaseFont/Courier-Bold", "")
+    found = rows(read(pdf(table("Boats", 100) + table("Crew", 140), font=bold)))
+    assert found == [{"Port": "Ashby", "Boats": "41"}, {"Port": "Ashby", "Crew": "41"}]
+
+
+def test_pieces_of_a_word_that_touch_get_no_space_whatever_pdfium_infers():
+    pieces = [("a", 0), ("rise", 12), ("of", 42), ("1", 60), ("2.1", 66), ("%", 84)]
+    runs = [Run(text, x, x + 6 * len(text), 100, 10, space_before="inferred") for text, x in pieces]
+    assert [fragment.text for fragment in into_fragments(runs, [], View(1, 612, 792), False)] == [
+        "a rise of 12.1%"
+    ]
 
 
 def test_ruby_is_left_out():

@@ -9,11 +9,11 @@ from evidesk_ingest.readers.blocks import Block
 from evidesk_ingest.readers.pdf.cells import table_rows
 from evidesk_ingest.readers.pdf.checks import paragraph_faults, table_faults, warn_of_gaps
 from evidesk_ingest.readers.pdf.columns import regions
-from evidesk_ingest.readers.pdf.drawing_order import drawn_regions
+from evidesk_ingest.readers.pdf.drawing_order import drawn_regions, with_whole_tables
 from evidesk_ingest.readers.pdf.grids import Part, split_tables
 from evidesk_ingest.readers.pdf.hyphens import Hyphens
 from evidesk_ingest.readers.pdf.lines import Line, Page, usual_size
-from evidesk_ingest.readers.pdf.page_breaks import mend_tables, rejoin_rows
+from evidesk_ingest.readers.pdf.page_breaks import mend_tables
 from evidesk_ingest.readers.pdf.paragraphs import Paragraph, paragraphs, without_asides
 from evidesk_ingest.readers.pdf.writing import Writer
 from evidesk_ingest.readers.speaker_labels import starts_turn
@@ -79,14 +79,14 @@ class _Flow:
 
     def best_reading(self, found: list[list[Line]], page: Page) -> list[Part]:
         """Reads a page by its white space, and in drawing order if that leaves fewer broken sentences."""
-        by_space = [part for region in found for part in split_tables(region, page.rules)]
+        by_space = with_whole_tables([part for region in found for part in split_tables(region, page.rules)])
         if self.is_picture or not (faults := self._faults(by_space, page)):
             return by_space
         tables = [part for part in by_space if isinstance(part, tuple) and not self._faults([part], page)]
         taken = {id(fragment) for lines, _ in tables for line in lines for fragment in line.fragments}
         rest = [fragment for line in page.lines for fragment in line.fragments if id(fragment) not in taken]
         drawn = [part for region in drawn_regions(rest) for part in split_tables(region, page.rules)]
-        as_drawn = rejoin_rows(sorted([*drawn, *tables], key=_first_drawn), page)
+        as_drawn = with_whole_tables(sorted([*drawn, *tables], key=_first_drawn))
         return as_drawn if self._faults(as_drawn, page) < faults else by_space
 
     def add(self, lines: list[Line], page: Page, known: list[Item], is_aside: bool = False) -> None:

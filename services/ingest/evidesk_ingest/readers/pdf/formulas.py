@@ -33,7 +33,7 @@ def add_underscores(glyphs: list[Glyph], rules: list[Rect]) -> None:
             short[round(rule.top)].append(rule)
     for last, glyph in pairwise(glyphs) if short else ():
         gap, row = glyph.left - last.right, round(last.baseline)
-        if glyph.space_before == "inferred" and glyph.baseline == last.baseline and gap < last.style.size:
+        if glyph.space_before != "typed" and glyph.baseline == last.baseline and 1 < gap < last.style.size:
             near = (rule for y in (row - 1, row, row + 1) for rule in short.get(y, ()))
             if any(last.right - 0.1 < rule.left and rule.right < glyph.left + 0.1 for rule in near):
                 last.text, last.right, glyph.space_before = f"{last.text}_", glyph.left, ""

@@ -15,7 +15,7 @@ Part = list[Line] | tuple[list[Line], list[Span]]
 LIST_MARK = re.compile(
     r"[•◦▪■●○‣∙·*–—➢☐☒-]|_{3,}|\(?(?:\d{1,3}(?:\.\d+)*|(?!v\.)[a-zA-Z]|[ivx]{2,4})[.)]|\[\w{1,7}\]"
 )
-_MAX_ROW_GAP_EMS = 4
+_MAX_ROW_GAP_EMS, _NEW_HEADER_EMS = 4, 2
 _HEADER_LINES, _CELL_LINES = 3, 6
 
 
@@ -62,9 +62,13 @@ def _is_split(line: Line) -> bool:
     return len(parts) > 2 or (len(parts) == 2 and not LIST_MARK.fullmatch(parts[0].text))
 
 
+def _has_figure(line: Line) -> bool:
+    return any(is_figure(fragment.text) for fragment in line.fragments)
+
+
 def _table_end(lines: list[Line], start: int) -> int:
     end = start + 1
-    widest = lines[start]
+    widest, has_rows = lines[start], False
     is_prose = all(fragment.text[0].islower() and not fragment.bold for fragment in widest.fragments)
     for index in range(start + 1, len(lines)):
         line, above = lines[index], lines[index - 1]
@@ -74,6 +78,9 @@ def _table_end(lines: list[Line], start: int) -> int:
         ends_panels = line.size < lines[start].size / 1.8 or (is_prose and line.bold)
         if gap > _MAX_ROW_GAP_EMS or index - end > 6 or is_larger or ends_panels:
             break
+        if line.bold and _is_split(line) and not _has_figure(line) and has_rows and gap > _NEW_HEADER_EMS:
+            break
+        has_rows |= _has_figure(line) and not line.bold
         if _is_split(line):
             widest = max(widest, line, key=lambda line: len(line.fragments))
             end = index + 1
@@ -164,8 +171,7 @@ def _is_table(lines: list[Line], columns: list[Span]) -> bool:
 
 
 def _belongs_above(line: Line, below: Line, columns: list[Span]) -> bool:
-    """The first line of a tall cell, with nothing beside it."""
+    """The first line of a header's cell, with nothing beside it."""
     is_close = below.baseline - line.baseline < 1.5 * line.size and abs(line.size - below.size) < 0.5
-    is_drawn_in_row = below.fragments[0].order < line.main.order < below.fragments[-1].order
     is_short = len(line.text) < 30 and not line.text.startswith("Table")
-    return is_close and line.left > columns[0][1] and (is_short or is_drawn_in_row)
+    return is_close and line.left > columns[0][1] and is_short

@@ -1,4 +1,4 @@
-"""Finds a header, a row or the end of a row that was parted from its table, as by a page break."""
+"""Finds the header, the row or the end of a row that a page break has parted from its table."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -8,7 +8,7 @@ from evidesk_ingest.readers.pdf.cells import has_border
 from evidesk_ingest.readers.pdf.grids import Part, Span, covered
 from evidesk_ingest.readers.pdf.lines import Line, Page
 
-_CELL_LEADING, _ROW_STEP = 1.6, 2.4
+_CELL_LEADING = 1.6
 _MOST_LINES = 8
 
 
@@ -27,16 +27,6 @@ def mend_tables(before: list[Part], after: list[Part], page: Page) -> None:
         row = _first_row(last[::-1], first[1], page)
         if _is_row(row, first[1]):
             before[-1:] = filter(None, [last[: -len(row)], (row[::-1], first[1])])
-
-
-def rejoin_rows(parts: list[Part], page: Page) -> list[Part]:
-    """A table's last row may have been cut off with the columns of text under it."""
-    for index, (table, lines) in enumerate(pairwise(parts), 1):
-        if isinstance(table, tuple) and isinstance(lines, list):
-            is_next = 0 < lines[0].baseline - table[0][-1].baseline < _ROW_STEP * lines[0].size
-            if is_next and _first_row(lines, table[1], page) == lines and _is_row(lines, table[1]):
-                parts[index] = (lines, table[1])
-    return parts
 
 
 def _finish_row(table: list[Line], columns: list[Span], after: list[Part], page: Page) -> None:

@@ -276,7 +276,7 @@ def _without_leaders(words: list[Word]) -> list[Word]:
 
 
 def _is_spaced(last: Run, run: Run, types_spaces: bool) -> bool:
-    """PDFium also infers a space between letters that are only set wide."""
+    """PDFium also infers a space between letters that are only set wide, or drawn one by one."""
     if run.space_before == "typed":
         return True
     gap = max(run.left - last.right, last.left - run.right) / max(last.size, run.size)
@@ -284,10 +284,11 @@ def _is_spaced(last: Run, run: Run, types_spaces: bool) -> bool:
         return gap > 0.6
     if types_spaces:
         return gap > 0.15 and len(last.text + run.text) > 2
+    # An italic f leans into its space, and a scanner's words are stretched to touch.
+    may_touch = run.doubt is Doubt.OCR or (last.text[-1] == "f" and abs(gap) > 0.04)
     return gap > 0.12 or (
         bool(run.space_before)
-        and gap > -0.1
-        and run.text[0] not in ".,;)]"
+        and gap > (-0.1 if may_touch else 0.07)
         and abs(run.baseline - last.baseline) < 1
         and len(last.text + run.text) > 2
     )
