@@ -7,7 +7,7 @@ from evidesk.files.isolation import no_progress
 from evidesk_ingest.readers import pdf as pdf_reader
 from evidesk_ingest.readers.blocks import Block
 from evidesk_ingest.readers.doubts import Doubt
-from evidesk_ingest.readers.pdf.checks import APART, pages_with_lost_text
+from evidesk_ingest.readers.pdf.checks import APART, NO_TABLE, pages_with_lost_text
 from evidesk_ingest.readers.pdf.geometry import View
 from evidesk_ingest.readers.pdf.lines import Fragment, Line, Page, Word
 from evidesk_ingest.readers.pdf.text_layer import Run, into_fragments
@@ -198,6 +198,16 @@ def test_a_formula_is_warned_of():
 def test_an_underscore_that_is_drawn_as_a_rule():
     page = lines("Write to mara") + "150.5 692 m 154.5 692 l S " + lines("quill today.", 155)
     assert said(page) == [("Write to mara_quill today.", None)]
+
+
+def test_a_table_through_which_a_sentence_runs_is_warned_of():
+    def warnings(*remarks):
+        table = [HEADER, (*ASHBY[:2], remarks[0]), (*KELL[:2], remarks[1])]
+        page = "".join(cells(*row, y=100 + 16 * n) for n, row in enumerate(table))
+        return {warning for _, warning in said(page + "".join(f"70 {y} m 460 {y} l S " for y in (688, 672)))}
+
+    assert warnings("Paid in full", "Not yet paid") == {None}
+    assert warnings("The board did", "not pay them") == {NO_TABLE}
 
 
 def test_a_hole_in_a_sentence_is_warned_of():

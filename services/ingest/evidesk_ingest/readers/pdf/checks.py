@@ -15,6 +15,7 @@ from evidesk_ingest.readers.pdf.lines import LOWERED, RAISED, REDACTED, Fragment
 from evidesk_ingest.readers.pdf.paragraphs import FINISHED, Paragraph
 
 APART = "Parts of this sentence stand apart on the page: check it against the original."
+NO_TABLE = "This row may mix cells with the text around them: check it against the original."
 STRAY_LETTERS = 2
 
 _RAISED_TEXT = re.compile(f"{RAISED}[^{LOWERED}]*{LOWERED}")
@@ -63,6 +64,13 @@ def warn_of_gaps(paragraph: Paragraph) -> None:
                 for word in left.words[-1:] + right.words[:1]:
                     word.warnings += (APART,)
         above = gaps
+
+
+def warn_of_false_table(rows: list[Row]) -> None:
+    """For a table that no reading mends, which may be columns of text."""
+    for row in rows if table_faults(rows) else ():
+        for word in (word for cell in row for fragment in cell for word in fragment.words[:1]):
+            word.warnings += (NO_TABLE,)
 
 
 def letters_of(page: Page) -> int:

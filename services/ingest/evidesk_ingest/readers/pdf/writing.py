@@ -8,6 +8,7 @@ from evidesk.files.sheets import is_figure
 from evidesk.sources import Box
 from evidesk_ingest.readers.blocks import Block
 from evidesk_ingest.readers.pdf.cells import Row, cell_span, table_rows
+from evidesk_ingest.readers.pdf.checks import warn_of_false_table
 from evidesk_ingest.readers.pdf.grids import Span
 from evidesk_ingest.readers.pdf.hyphens import Hyphens
 from evidesk_ingest.readers.pdf.lines import LOWERED, RAISED, REDACTED, Fragment, Line, Page, Word
@@ -67,6 +68,7 @@ class Writer:
 
     def table(self, lines: list[Line], columns: list[Span], page: Page, before: list[Block]) -> list[Block]:
         found = table_rows(lines, columns, page)
+        warn_of_false_table(found)
         is_grouped = len(found) > 1 and all(found[1][1:])
         rows = [self._row(row, columns, page, is_grouped and row is found[0]) for row in found]
         # A table that goes on from the page before keeps its headers, whether or not it repeats them.
