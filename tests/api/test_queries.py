@@ -138,6 +138,22 @@ def test_a_finding_fills_in_a_query_but_not_from_a_confidential_source(
     assert comments_in(exported(story)) == ["Query 1: Longer."]
 
 
+def test_a_query_is_held_back_once_the_source_that_it_quotes_is_confidential(story, checker, monkeypatch):
+    Engine(monkeypatch)
+    source = story.add(SOURCE, title="The clerk's log")
+    compare(story)
+    query = ask(story, "12", "21", story.read("/queries/start")["text"])
+
+    checker.ok("PUT", f"{story.path}/documents/{source}/confidential", json={"confidential": True})
+
+    refusals = [checker.get(f"{story.path}/report?format={each}") for each in ("docx", "changes")]
+    refusals.append(checker.post(f"{story.path}/queries/send", json={"ids": [query["id"]]}))
+    assert [each.status_code for each in refusals] == [409] * 3
+    assert story.read("/queries")["items"][0]["held_back"]
+    checker.ok("PATCH", f"{story.path}/queries/{query['id']}", json={"text": "Longer."})
+    assert comments_in(exported(story)) == ["Query 1: Longer."]
+
+
 def test_only_the_cell_in_question_is_quoted_for_the_writer_and_the_record(checker, monkeypatch):
     Engine(monkeypatch)
     story, table = Story(checker), "Port,Boats,Berths,Cranes\nLittle Cove,31,40,1\nGreat Sound,58,70,2\n"

@@ -595,6 +595,8 @@ class Query(Record):
     change: ProposedChange | None
     as_proposed: bool
     """The draft now reads as proposed, so it only needs confirming."""
+    held_back: bool
+    """It quotes a confidential source, and can't be sent or exported."""
     passage: SourcePassage | None
     """Always null for a writer."""
     by: str

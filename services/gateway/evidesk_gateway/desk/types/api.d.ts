@@ -929,6 +929,7 @@ declare namespace Api {
     text: string;
     change: ProposedChange | null;
     as_proposed: boolean;
+    held_back: boolean;
     passage: SourcePassage | null;
     by: string;
     created_at: string;

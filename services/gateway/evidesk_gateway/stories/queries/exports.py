@@ -30,7 +30,7 @@ from evidesk_gateway.core.downloads import content_disposition
 from evidesk_gateway.record.evidence.reports import file_stem, render
 from evidesk_gateway.sources.documents.confidential import UNDESCRIBED
 from evidesk_gateway.sources.documents.service import shown_title
-from evidesk_gateway.stories.queries.service import made_as_proposed, queries_of, text_now
+from evidesk_gateway.stories.queries.service import made_as_proposed, queries_of, require_discreet, text_now
 
 _HEADER = re.compile(r"(?:^|; )[^;:]*: ")
 _WORDS_AROUND = 4
@@ -86,6 +86,7 @@ def _waiting(session: Session, story_id: int) -> tuple[Draft, list[Query]]:
     queries = queries_of(session, story_id)
     made = made_as_proposed(queries, draft)
     waiting = [each for each in queries if each.state in UNSETTLED and each.id not in made]
+    require_discreet(session, story_id, waiting)
     return draft, sorted(waiting, key=lambda each: (each.sentence is None, each.sentence or 0, each.start))
 
 

@@ -93,6 +93,7 @@ class QueryView(View):
     text: str
     change: ProposedChange | None
     as_proposed: bool = Field(description="The draft now reads as proposed, so it only needs confirming.")
+    held_back: bool = Field(description="It quotes a confidential source, and can't be sent or exported.")
     passage: SourcePassage | None = Field(description="Always null for a writer.")
     by: str
     created_at: datetime

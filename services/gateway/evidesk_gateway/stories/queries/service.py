@@ -15,6 +15,7 @@ from evidesk.stories.findings import current_draft
 from evidesk.stories.queries import reads_as_proposed
 from evidesk.stories.writers import tell_writers
 from evidesk_gateway.core.history import record
+from evidesk_gateway.sources.documents.service import shown_title
 from evidesk_gateway.stories.drafts.service import sentence_at
 from evidesk_gateway.stories.queries.schemas import (
     MAX_QUERIES,
@@ -73,10 +74,31 @@ def word(query: Query, text: str, about: Selection | None) -> None:
 
 
 def send(session: Session, story_id: int, user: User, ids: Sequence[int]) -> None:
-    for query in [find_query(session, story_id, id_) for id_ in ids]:
+    queries = [find_query(session, story_id, id_) for id_ in ids]
+    require_discreet(session, story_id, queries)
+    for query in queries:
         if query.sent_at is None and query.state in UNSETTLED:
             query.sent_at = utc_now()
             note_change(session, query, user, "sent")
+
+
+def require_discreet(session: Session, story_id: int, queries: Sequence[Query]) -> None:
+    """A source may have become confidential since a finding put its name and words into a query."""
+    if found := _naming_confidential(session, story_id, queries):
+        raise ConflictError(
+            f"Query {found[0].number} quotes a confidential source. Edit it or drop it first."
+        )
+
+
+def _naming_confidential(session: Session, story_id: int, queries: Sequence[Query]) -> list[Query]:
+    secret = session.scalars(select(Source).filter_by(story_id=story_id, confidential=True))
+    openings = tuple(f"{shown_title(each)}{rest}" for each in secret for rest in (": “", ", page "))
+    return [
+        query
+        for query in queries
+        if query.sent_at is None and query.state in UNSETTLED
+        if any(line.startswith(openings) for line in query.text.split("\n"))
+    ]
 
 
 def set_state(session: Session, query: Query, user: User, state: QueryState) -> None:
@@ -128,12 +150,14 @@ def views(session: Session, story_id: int, *, for_writer: bool = False) -> Queri
     draft, queries = current_draft(session, story_id), queries_of(session, story_id, for_writer=for_writer)
     made = made_as_proposed(queries, draft)
     present = set() if for_writer else set(session.scalars(select(Source.id).filter_by(story_id=story_id)))
+    held_back = _naming_confidential(session, story_id, queries)
     items = [
         QueryView.of(
             query,
             now=text_now(query, draft),
             change=change_of(query),
             as_proposed=query.id in made,
+            held_back=query in held_back,
             passage=SourcePassage(source_id=query.source_id, index=query.source_sentence or 0)
             if query.source_id and query.source_id in present
             else None,

@@ -61,7 +61,6 @@ function offerReport({ id }) {
       "The unsourced statements come first, then the others with their quotes, then the draft and the sources. Notes are left out.",
     ),
     h("ul", link("html", "Web page, to read or print"), link("md", "Markdown")),
-    h("p", "For the writer, with only the open queries:"),
-    h("ul", link("docx", "Word file with comments and tracked changes"), link("changes", "List of changes")),
+    h("p.muted", "The Word file and the list of changes, for the writer, are on the Queries tab."),
   );
 }

@@ -17,6 +17,7 @@ export function QueriesTab({ story }) {
   if (!queries.items.length) return empty("No queries yet. Select a sentence of the draft, and press Q.");
   const live = queries.items.filter(isUnsettled);
   const unsent = live.filter(({ sent_at }) => !sent_at);
+  const heldBack = live.filter(({ held_back }) => held_back).map(({ number }) => `query ${number}`);
 
   async function send() {
     const names = new Intl.ListFormat("en").format(writers.map(({ name }) => name));
@@ -43,22 +44,28 @@ export function QueriesTab({ story }) {
     );
   return h(
     ".measure.stack",
-    live.length > 0 && [
+    heldBack.length > 0 &&
       h(
-        ".row.for-writer",
-        story.role !== "viewer" &&
-          writers.length > 0 &&
-          unsent.length > 0 &&
-          button(`Send ${unsent.length} to the writer…`, send, { class: "primary" }),
-        file("docx", "Word file with comments and tracked changes"),
-        file("changes", "List of changes"),
+        "p.caution",
+        `Nothing can go to the writer while a query quotes a confidential source: ${heldBack.join(", ")}.`,
       ),
-      h(
-        "p.muted",
-        "Both files hold the open and answered queries, sent or not, and no notes or findings.",
-        !writers.length && " To have the writer reply here, add them on the Team tab.",
-      ),
-    ],
+    live.length > 0 &&
+      !heldBack.length && [
+        h(
+          ".row.for-writer",
+          story.role !== "viewer" &&
+            writers.length > 0 &&
+            unsent.length > 0 &&
+            button(`Send ${unsent.length} to the writer…`, send, { class: "primary" }),
+          file("docx", "Word file with comments and tracked changes"),
+          file("changes", "List of changes"),
+        ),
+        h(
+          "p.muted",
+          "Both files hold the open and answered queries, sent or not, and no notes or findings.",
+          !writers.length && " To have the writer reply here, add them on the Team tab.",
+        ),
+      ],
     list(
       "Answered",
       live.filter(({ state }) => state === "answered"),

@@ -57,6 +57,7 @@ export function drawQuery({ id: storyId, role }, query, draftId, more) {
     facts(h("b", name), tag(capital(state), TONES[state]), isLive && !sent_at && "Not sent", by, more),
     queriedWords(query),
     text && h("p.said", { dir: "auto" }, text),
+    query.held_back && h("p.problem", "This quotes a source that is confidential. Edit it or drop it."),
     replies.map((each) =>
       h("p.said", { dir: "auto" }, h("b", each.by), each.from_file && " (in the file)", ": ", each.text),
     ),
