@@ -2,21 +2,23 @@
 
 import random
 import re
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import expect_saved, press
+from tests.support.browser import press
 from tests.support.relay import Relay
 from tests.support.stack import eventually
 
-STEPS = 40
+STEPS, OUTAGE, FEWEST_DECISIONS = 40, range(20, 30), 3
 MONKEY = Path(__file__).with_name("monkey.js").read_text().strip().removesuffix(";")
+# More sentences than sifting can use up.
 SOURCES = [
     [
         f"In {port}, count number {n} showed that arrivals by ferry fell {n + 3}% over the year."
-        for n in range(14)
+        for n in range(40)
     ]
     for port in ("Holm", "Vik")
 ]
@@ -110,25 +112,31 @@ def test_each_label_is_on_what_was_marked_and_in_view(new_checker, live, seed, w
         addresses = {"reader": f"/documents/{first}", "sifting": f"/topics/{topics[0]}/sift", "draft": story}
 
         for screen, address in addresses.items():
+            content = CLICKABLE[screen].partition(",")[0]
             for page in pages:
                 checker.visit(address, page)
-                expect(page.locator(CLICKABLE[screen].partition(",")[0]).first).to_be_attached()
+                expect(page.locator(content).first).to_be_attached()
                 page.evaluate("stored.length = 0; isCalm = false")
-            for step in range(STEPS):
-                {STEPS // 2: relay.cut, 3 * STEPS // 4: relay.mend}.get(step, lambda: None)()
+            for step in range(5 * STEPS):
+                # On a fast machine, many keys come before there is anything to decide.
+                if step >= STEPS and len(decisions(noted(pages))) >= FEWEST_DECISIONS:
+                    break
+                {OUTAGE.start: relay.cut, OUTAGE.stop: relay.mend}.get(step, lambda: None)()
                 page = chance.choices(pages, [3, 1])[0]
                 # An undo opens the reader where this screen can't show the sentence.
                 if not page.url.partition("?")[0].endswith(address):
                     checker.visit(address, page)
+                if step >= STEPS:
+                    expect(page.locator(content).first).to_be_attached()
                 act(chance, page, screen)
 
             for page in pages:
                 page.evaluate("isCalm = true")
-            entries = come_to_rest(pages)
+            come_to_rest(pages)
+            entries = noted(pages)
             made = [each for each in entries if each["isNew"]]
-            decided = [each for each in made if each["input"]["name"].lower() not in ("u", "undo")]
-            assert len(decided) >= 3, screen
-            for each in decided:
+            assert len(decisions(entries)) >= FEWEST_DECISIONS, screen
+            for each in decisions(entries):
                 text = documents[each["documentId"]][each["index"]]
                 assert (each["input"]["marked"], each["input"]["isInView"]) == (text, True), (screen, each)
 
@@ -140,21 +148,25 @@ def test_each_label_is_on_what_was_marked_and_in_view(new_checker, live, seed, w
                 expect_what_is_stored(checker, page, topics[0], documents, stored)
 
 
+def noted(pages):
+    """All that the windows have put in the outbox, in order."""
+    return sorted((each for page in pages for each in page.evaluate("stored")), key=itemgetter("order"))
+
+
+def decisions(entries):
+    return [each for each in entries if each["isNew"] and each["input"]["name"].lower() not in ("u", "undo")]
+
+
 def come_to_rest(pages):
-    """Settles each clash, and gives all that the windows had put in the outbox before, in order."""
-    notes = []
+    """Settles each clash."""
 
     def is_at_rest():
         keep = pages[0].get_by_role("button", name="Keep the label that is saved")
         if keep.count():
             keep.click()
-        return pages[0].locator(".saving").text_content() == "All saved"
+        return all(page.locator(".saving").text_content() == "All saved" for page in pages)
 
     eventually(is_at_rest)
-    for page in pages:
-        expect_saved(page)
-        notes += page.evaluate("stored")
-    return sorted(notes, key=lambda entry: entry["order"])
 
 
 def expect_what_is_stored(checker, page, sifted_topic, documents, stored):
