@@ -125,6 +125,14 @@ def test_a_selection_that_ends_outside_its_sentence_moves_the_cursor_there(check
     expect(page.locator(".panel .quoted")).to_have_text("chapel.")
 
 
+def test_a_dialog_that_is_taller_than_the_window_opens_at_its_top(checker):
+    checker.page.set_viewport_size({"width": 360, "height": 640})
+    click(checker.page, "What are you checking?", "heading")
+    press(checker.page, "?")
+    expect(checker.page.get_by_role("heading", name="Keys")).to_be_in_viewport()
+    expect(checker.page.get_by_role("button", name="Close")).not_to_be_in_viewport()
+
+
 def test_nothing_is_labelled_out_of_sight_or_quoted_unpicked(checker):
     _, [document] = checker.new_topic(CLAIM, {"text": long_text(40)})
     page = checker.page

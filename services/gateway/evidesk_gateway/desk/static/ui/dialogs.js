@@ -28,6 +28,8 @@ export function dialog(title, content) {
     });
     render([h("h2", title), children], element);
     element.showModal();
+    // The focus may have gone to a button at its foot.
+    element.scrollTop = 0;
   });
 }
 

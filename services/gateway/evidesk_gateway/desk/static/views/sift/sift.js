@@ -94,6 +94,9 @@ function Sifting({ topic }) {
         command("repeats", "Repeat", "plain"),
         command("clear", "Clear", "plain"),
         command("undo", "Undo", "plain"),
+      ),
+      h(
+        ".actions",
         command("previousSentence", "Sentence before", "plain"),
         command("nextSentence", "Sentence after", "plain"),
         command("nextSuggestion", "Skip", "plain"),
