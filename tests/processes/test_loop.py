@@ -70,7 +70,10 @@ def test_read_label_retrain_register_export_delete(stack, api, registry, model):
 
     served = fresh_scores(api, document)
     assert served[3] > before[3]
-    assert mlflow.pyfunc.load_model(version["mlflow_uri"]).predict(REPORT) == pytest.approx(served, abs=1e-3)
+    loaded = mlflow.pyfunc.load_model(version["mlflow_uri"])
+    assert loaded.predict(REPORT) == pytest.approx(served, abs=1e-3)
+    schema = loaded.metadata.signature
+    assert (schema.inputs.required_input_names(), schema.outputs.input_names()) == (["sentence"], ["score"])
     assert REPORT[3] in api.get(f"/topics/{topic}/export").text
     name = version["mlflow_uri"].split("/")[1]
     shown = registry.get_model_version(name, "1")

@@ -13,6 +13,8 @@ from typing import Any, Self
 import mlflow
 import numpy as np
 import pandas as pd
+from mlflow.models import ModelSignature
+from mlflow.types import ColSpec, Schema, TensorSpec
 
 from evidesk.arrays import Floats, unpack
 from evidesk.catalog import MODELS
@@ -63,9 +65,24 @@ def model_folder(manifest: Manifest, weights: bytes = b"", base: Path | None = N
             folder,
             loader_module=__name__,
             data_path=data,
+            signature=_signature(manifest.model),
             pip_requirements=[f"evidesk>={version('evidesk')}"],
         )
         yield folder
+
+
+def _signature(model: str) -> ModelSignature:
+    """What MLflow shows as a version's schema."""
+    columns = [
+        ColSpec("string", "sentence"),
+        ColSpec("string", "claim", required=model == "bert"),
+        ColSpec("long", "document", required=False),
+        ColSpec("long", "block", required=False),
+    ]
+    signature = ModelSignature(Schema(columns), Schema([TensorSpec(np.dtype("float32"), (-1,), "score")]))
+    # So marked, MLflow leaves it to `predict` to check the input. It would refuse a plain list of sentences.
+    signature._is_signature_from_type_hint = True
+    return signature
 
 
 class RegisteredVersion:
