@@ -13,7 +13,7 @@ from typing import Any, Self
 import mlflow
 import numpy as np
 import pandas as pd
-from mlflow.models import ModelSignature
+from mlflow.models import Model, ModelSignature
 from mlflow.types import ColSpec, Schema, TensorSpec
 
 from evidesk.arrays import Floats, unpack
@@ -65,7 +65,7 @@ def model_folder(manifest: Manifest, weights: bytes = b"", base: Path | None = N
             folder,
             loader_module=__name__,
             data_path=data,
-            signature=_signature(manifest.model),
+            mlflow_model=Model(signature=_signature(manifest.model)),
             pip_requirements=[f"evidesk>={version('evidesk')}"],
         )
         yield folder
