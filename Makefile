@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Libraries are compiled at their first import. Unless that is kept, every process repeats it.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test suite test-quick test-long lint check-deploy check-lowest run-env dev-env
+.PHONY: run test suite test-quick test-long lint check-deploy test-containers check-lowest run-env dev-env
 
 # make run [PORT=8000] [DATA=folder] [CUDA=1]
 run: run-env
@@ -33,6 +33,10 @@ lint: dev-env
 
 check-deploy: dev-env
 	$(BIN)/pytest deploy/check
+
+# The image, Compose and pods, on Podman or Docker. docs/deploy.md has the ARGS.
+test-containers: dev-env
+	$(BIN)/pytest deploy/containers $(ARGS)
 
 # The quick tests, on the lowest versions that pyproject.toml allows.
 check-lowest:

@@ -78,7 +78,7 @@ class Pod:
 
 
 class Service(socketserver.ThreadingTCPServer):
-    """Hands each new connection to the next of `endpoints()`, which gives local ports."""
+    """Hands each new connection to the next of `endpoints()`, which gives hosts and ports."""
 
     daemon_threads = True
 
@@ -89,9 +89,10 @@ class Service(socketserver.ThreadingTCPServer):
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def finish_request(self, caller, _address):
-        if ports := self._endpoints():
-            port = ports[next(self._turn) % len(ports)]
-            with suppress(OSError), socket.create_connection((HOST, port)) as callee:
+        if endpoints := self._endpoints():
+            endpoint = endpoints[next(self._turn) % len(endpoints)]
+            with suppress(OSError), socket.create_connection(endpoint, timeout=5) as callee:
+                callee.settimeout(None)
                 threading.Thread(target=_copy, args=(caller, callee), daemon=True).start()
                 _copy(callee, caller)
 

@@ -99,7 +99,7 @@ class Trial:
 
     def _endpoints(self, selector, port):
         names = [name for name, pod in self.templates.items() if selector == pod["metadata"]["labels"]]
-        return [pod.port(port) for name in names for pod in self.pods[name] if pod.running]
+        return [(HOST, pod.port(port)) for name in names for pod in self.pods[name] if pod.running]
 
     def _volume(self, volume, pod_folder):
         if claim := volume.get("persistentVolumeClaim"):

@@ -15,6 +15,7 @@ from evidesk.errors import ConflictError
 from evidesk.jobs.queue import Kind, Queue
 from evidesk_cli.commands.backup import restore
 from evidesk_trainer.upkeep import retrain_outdated
+from tests.releases.answers import assert_holds
 from tests.releases.record import HERE, LOGIN, SURFACE
 from tests.releases.surface import breaks, public_surface, shown_in
 from tests.support.documents import docx, lines, pdf
@@ -26,8 +27,6 @@ from tests.support.system import CLAIM, REPORT, System
 TOLERANCES = {"bert": 0.03, "bilstm-fine": 0.001}
 # These models have changed, so their stored versions are trained again and registered ones migrated.
 REMADE = ("scout", "adaptive")
-# Each release works these out by its own rules.
-NOT_STORED = {"older_reading", "differences"}
 OF_THE_VERSION = {"fingerprint", "version", "revision", "trained_revision", "threshold", "sentences"}
 
 
@@ -37,20 +36,6 @@ def release(request, tmp_path, monkeypatch):
         archive.extractall(tmp_path, filter="data")
     monkeypatch.setenv("EVIDESK_DATA_DIR", str(tmp_path / "data"))
     return tmp_path
-
-
-def assert_holds(current, released, where, tolerance=0):
-    """An answer may gain fields."""
-    if isinstance(released, dict):
-        for key in released.keys() - NOT_STORED:
-            assert_holds(current[key], released[key], f"{where} {key}", tolerance)
-    elif isinstance(released, list):
-        for new, old in zip(current, released, strict=True):
-            assert_holds(new, old, where, tolerance)
-    elif isinstance(released, float):
-        assert current == pytest.approx(released, abs=tolerance), where
-    else:
-        assert current == released, where
 
 
 def assert_same_best(current, released):
