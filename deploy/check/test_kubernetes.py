@@ -9,13 +9,14 @@ from deploy.check.custom_kinds import PLURALS, schema_complaints
 from deploy.check.references import broken_references
 from deploy.check.tools import Refused, job_controllers, kustomize
 from tests.deploy.manifests import OVERLAYS, by_name, new_secrets, of_kind, pod_templates, render
+from tests.releases.checkout import check_out_release
 from tests.support.stack import eventually
 
 _NAMESPACE = OVERLAYS.parent / "base" / "namespace.yaml"
 _KINDS = ",".join([*PLURALS, "deploy,sts,job,cronjob,svc,netpol,pdb,hpa,cm,secret,pvc"])
 
 
-def install(kubectl, overlay):
+def install(kubectl, overlay, overlays=OVERLAYS):
     """Follows docs/deploy.md in an emptied namespace, and gives what the server then holds."""
     kubectl("apply", "-f", _NAMESPACE)
     # A claim stays until a controller releases it, and there is none.
@@ -26,7 +27,7 @@ def install(kubectl, overlay):
         secrets["evidesk-tls"] = "tls.crt=\ntls.key="
     for name, lines in secrets.items():
         kubectl("create", "secret", "generic", name, "--from-env-file=/dev/stdin", stdin=lines)
-    kubectl("apply", "--server-side", "-k", OVERLAYS / overlay)
+    kubectl("apply", "--server-side", "-k", overlays / overlay)
     return json.loads(kubectl("get", _KINDS, "-o", "json"))["items"]
 
 
@@ -69,6 +70,18 @@ def test_the_server_refuses_a_faulty_manifest(kubectl, right, wrong, complaint):
 def test_the_schemas_refuse_a_faulty_scaler_or_route(right, wrong, complaint):
     faulty = yaml.safe_load_all(kustomize("managed").replace(right, wrong))
     assert complaint in "\n".join(schema_complaints(faulty))
+
+
+def test_the_last_releases_objects_take_the_upgrade(kubectl, tmp_path):
+    install(kubectl, "trial", check_out_release(tmp_path) / "deploy" / "k8s" / "overlays")
+    upgrade = ["apply", "--server-side", "-k", OVERLAYS / "trial"]
+    kubectl("delete", "job", "migrate")
+    with pytest.raises(Refused, match='Service "predictor" is invalid'):
+        kubectl(*upgrade)
+
+    kubectl("delete", "service", "predictor")
+
+    assert "service/predictor serverside-applied" in kubectl(*upgrade)
 
 
 def test_on_gke_routes_have_no_timeouts_and_googles_addresses_get_in(kubectl, tmp_path):
