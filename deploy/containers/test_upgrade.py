@@ -25,6 +25,7 @@ COPY *.whl /opt/released/
 RUN pip install --no-deps --force-reinstall /opt/released/*.whl
 USER 10001:10001
 """
+_PAGE = {"X-Requested-With": "test", "Connection": "close"}
 _BACK_UP = "evidesk backup /tmp/b.zip >&2 && cat /tmp/b.zip"
 _RESTORE = "cat > /tmp/b.zip && evidesk restore /tmp/b.zip"
 
@@ -47,7 +48,7 @@ def test_the_last_releases_work_and_logins_outlast_the_upgrade(engine, images, r
     folder = tmp_path_factory.mktemp("upgrade")
     with (
         compose_project(engine, images | {"evidesk": RELEASED_IMAGE}, folder, released) as compose,
-        httpx.Client(base_url=f"{compose.urls['gateway']}/api/v1", headers={"Connection": "close"}) as api,
+        httpx.Client(base_url=f"{compose.urls['gateway']}/api/v1", headers=_PAGE) as api,
     ):
 
         def versions():
