@@ -78,7 +78,7 @@ def test_an_event_that_commits_after_a_later_one_is_not_lost(system, checker, re
 
 
 def test_a_stream_ends_with_its_token(checker, replica, monkeypatch):
-    monkeypatch.setattr("evidesk_gateway.operations.events._PING_SECONDS", 0.05)
+    monkeypatch.setattr("evidesk_gateway.core.feed.PING_SECONDS", 0.05)
     [token] = checker.read(f"/users/{checker.id}/tokens")["items"]
 
     with events(replica, checker) as heard:

@@ -171,6 +171,16 @@ def test_a_version_is_stored_after_a_pause_unless_someone_waits_for_it(system, c
     assert due_at() <= time.time()
 
 
+def test_a_read_is_one_snapshot_and_a_lookup_on_the_same_connection_is_none(system, checker, topic):
+    document, revision = checker.add(topic), select(Member.revision).filter_by(topic_id=topic)
+
+    for index, (opening, seen) in enumerate([("lookup", 1), ("read", 0), ("lookup", 1)]):
+        with getattr(system.database, opening)() as session:
+            before = session.scalar(revision)
+            checker.label(document, index)
+            assert session.scalar(revision) - before == seen
+
+
 def test_a_run_of_labels_sends_the_trainer_one_event():
     sent = []
     sender = Sender(SimpleNamespace(send_task=lambda name, args, queue: sent.append(args[1])))

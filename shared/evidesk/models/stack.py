@@ -89,7 +89,7 @@ class Stack:
             if len(rows):
                 phrases = self.phrases[starts[rows[0]] : ends[rows[-1]]]
                 # The table's length is a power of two.
-                weights = table.take(phrases & (len(table) - 1))
+                weights = table.take(phrases & (len(table) - 1)).astype(np.float32, copy=False)
                 sums[rows] = np.add.reduceat(weights, starts[rows] - starts[rows[0]])
         return np.asarray(sums / np.sqrt(np.maximum(self.phrase_counts, 1), dtype=np.float32))
 

@@ -39,15 +39,14 @@ class Database:
         url = database_url(settings)
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.engine = _sqlite_engine(url) if self.is_sqlite else _postgres_engine(url)
-        self._reader = (
-            self.engine if self.is_sqlite else _postgres_engine(url, isolation_level="REPEATABLE READ")
-        )
         self._writer = self.engine.execution_options(writes=True)
-        self._looker = (
-            self.engine.execution_options(one_statement=True)
-            if self.is_sqlite
-            else self._reader.execution_options(isolation_level="AUTOCOMMIT")
-        )
+        if self.is_sqlite:
+            self._looker: Engine = self.engine.execution_options(one_statement=True)
+            self._reader = self.engine
+        else:
+            # Most reads are lookups, so theirs is the level that needs no setting and resetting.
+            self._looker = _postgres_engine(url, isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True)
+            self._reader = self._looker.execution_options(isolation_level="REPEATABLE READ")
         # SQLite's own waiting is a sleep and retry, which starves some threads.
         self._turn: AbstractContextManager[Any] = threading.RLock() if self.is_sqlite else nullcontext()
         self.on_commit: Callable[[Session], None] = lambda session: None
@@ -72,7 +71,7 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
-        self._reader.dispose()
+        self._looker.dispose()
 
 
 def upsert(session: Session, table: type[Base]) -> postgresql.Insert | sqlite.Insert:

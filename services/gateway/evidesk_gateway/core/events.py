@@ -1,5 +1,3 @@
-from functools import cached_property
-
 from pydantic import Field
 
 from evidesk_gateway.core.schemas import View
@@ -15,7 +13,6 @@ class Event(View):
     by: int | None = Field(description="The account that made the change, or whose model it is, if known.")
     revision: int | None = Field(description="Of a label, for its author: the one that the label has now.")
 
-    @cached_property
     def line(self) -> str:
-        """As a stream sends it. A whole team gets the same one."""
+        """As a stream sends it."""
         return f"event: change\ndata: {self.model_dump_json()}\n\n"

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from anyio import CapacityLimiter, to_thread
-from sqlalchemy import Row, Select, case, func, null, or_, select
+from sqlalchemy import Row, Select, bindparam, case, func, null, or_, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from evidesk.storage.database import OUTAGES, Database
@@ -22,13 +22,16 @@ from evidesk_gateway.core.events import Event
 from evidesk_gateway.core.tokens import valid_hashes
 
 _POLL_SECONDS = 0.2
+# Under the minute after which proxies close a silent connection.
+PING_SECONDS = 15
+_PING = "event: ping\ndata: {}\n\n"
 _GAP_SECONDS = 60.0
 _MOST_WAITING = 1_000
 # The only events about a story that reach someone who is not on its team: they tell a page to let go of it.
 _LAST_EVENTS = ("access_lost", "story_deleted", "topic_deleted")
 
-Inbox = asyncio.Queue[Event | None]
-"""None ends the stream. The page then connects again, and reloads what it shows."""
+Inbox = asyncio.Queue[str | None]
+"""Holds what to send. None ends the stream. The page then connects again, and reloads what it shows."""
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +42,10 @@ class _Tail:
     def __init__(
         self, session: Session, id_: InstrumentedAttribute[int], rows: Select[*tuple[Any, ...]]
     ) -> None:
-        self._id, self._rows = id_, rows
+        self._rows = rows.where(id_ > bindparam("last")).order_by(id_)
+        self._with_gaps = rows.where(
+            or_(id_ > bindparam("last"), id_.in_(bindparam("gaps", expanding=True)))
+        ).order_by(id_)
         self._last = session.scalar(select(func.max(id_))) or 0
         recent = set(session.scalars(select(id_).where(id_ > self._last - _MOST_WAITING)))
         self._gaps: dict[int, float] = {}
@@ -47,8 +53,8 @@ class _Tail:
 
     def read(self, session: Session) -> Sequence[Row[*tuple[Any, ...]]]:
         self._gaps = {id_: until for id_, until in self._gaps.items() if until > time.monotonic()}
-        new = or_(self._id > self._last, self._id.in_(self._gaps))
-        rows = session.execute(self._rows.where(new).order_by(self._id)).all()
+        query = self._with_gaps if self._gaps else self._rows
+        rows = session.connection().execute(query, {"last": self._last, "gaps": list(self._gaps)}).all()
         seen = {row.id for row in rows}
         for id_ in seen:
             self._gaps.pop(id_, None)
@@ -92,6 +98,9 @@ _CHANGES = select(
     null().label("revision"),
     Change.user_id.label("only_for"),
 ).outerjoin(Topic, Topic.id == Change.topic_id)
+_TEAMS = select(Membership.story_id, Membership.user_id).where(
+    Membership.active, Membership.story_id.in_(bindparam("stories", expanding=True))
+)
 
 
 class Feed:
@@ -132,14 +141,18 @@ class Feed:
                 inbox.put_nowait(None)
 
     async def _follow(self) -> None:
+        pinged_at = time.monotonic()
         try:
             while self._inboxes:
-                events, signed_in = await to_thread.run_sync(self._read, limiter=self._thread)
-                for user_id, event in events:
+                to_ping = []
+                if time.monotonic() - pinged_at >= PING_SECONDS:
+                    to_ping, pinged_at = list(self._inboxes), time.monotonic()
+                lines, signed_in = await to_thread.run_sync(self._read, to_ping, limiter=self._thread)
+                for user_id, line in lines:
                     for inbox, token_hash in self._inboxes.get(user_id, {}).items():
                         if inbox.qsize() <= _MOST_WAITING:
                             goes_on = token_hash in signed_in and inbox.qsize() < _MOST_WAITING
-                            inbox.put_nowait(event if goes_on else None)
+                            inbox.put_nowait(line if goes_on else None)
                 await asyncio.sleep(_POLL_SECONDS)
         except Exception as error:
             # Events may have been lost, so pages have to connect again and reload.
@@ -151,28 +164,28 @@ class Feed:
         with self._database.read() as session:
             self._tails = [_Tail(session, HistoryEntry.id, _HISTORY), _Tail(session, Change.id, _CHANGES)]
 
-    def _read(self) -> tuple[list[tuple[int, Event]], set[str]]:
+    def _read(self, to_ping: list[int]) -> tuple[list[tuple[int, str]], set[str]]:
         """Gives each new event once for each account that may see it now, and those accounts' valid tokens.
 
         Teams and tokens are read after the events, so nothing that follows a removal is sent.
         """
         with self._database.read() as session:
             rows = {row[1:]: row for tail in self._tails for row in tail.read(session)}.values()
-            if not rows:
+            if not rows and not to_ping:
                 return [], set()
             teams = defaultdict(list)
-            stories = {row.story_id for row in rows}
-            places = select(Membership.story_id, Membership.user_id).where(Membership.active)
-            for story_id, user_id in session.execute(places.where(Membership.story_id.in_(stories))):
+            stories = list({row.story_id for row in rows})
+            for story_id, user_id in session.connection().execute(_TEAMS, {"stories": stories}):
                 teams[story_id].append(user_id)
-            events = [event for row in rows for event in _events(row, teams[row.story_id])]
-            return events, valid_hashes(session, {user_id for user_id, _ in events})
+            lines = [line for row in rows for line in _lines(row, teams[row.story_id])]
+            lines += [(user_id, _PING) for user_id in to_ping]
+            return lines, valid_hashes(session, {user_id for user_id, _ in lines})
 
 
-def _events(row: Row[*tuple[Any, ...]], team: list[int]) -> list[tuple[int, Event]]:
+def _lines(row: Row[*tuple[Any, ...]], team: list[int]) -> list[tuple[int, str]]:
     """Only its author gets a label's revision, which counts changes to their notes too."""
-    shared = Event.of(row, revision=None)
-    own = Event.of(row) if row.revision else shared
+    shared = Event.of(row, revision=None).line()
+    own = Event.of(row).line() if row.revision else shared
     return [(user_id, own if user_id == row.by else shared) for user_id in _recipients(row, team)]
 
 

@@ -50,7 +50,9 @@ class View(BaseModel):
     @classmethod
     def of(cls, row: object, **more: Any) -> Self:
         """From a row's attributes, and `more` for the fields that the row lacks."""
-        return cls(**{name: getattr(row, name) for name in cls.model_fields if name not in more}, **more)
+        return cls(
+            **{name: getattr(row, name) for name in cls.__pydantic_fields__ if name not in more}, **more
+        )
 
 
 class Page(BaseModel, Generic[Item]):

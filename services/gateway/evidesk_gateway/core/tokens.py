@@ -21,6 +21,11 @@ _RESET_WINDOW = timedelta(hours=1)
 _UNEXPIRED = or_(Token.expires_at.is_(None), Token.expires_at > bindparam("now"))
 _IS_VALID = and_(Token.sha256 == bindparam("hash"), Token.kind == bindparam("of_kind"), _UNEXPIRED)
 _HOLDER = select(User).join(Token).where(_IS_VALID, ~User.disabled)
+_VALID_HASHES = (
+    select(Token.sha256)
+    .join(User)
+    .where(User.id.in_(bindparam("users", expanding=True)), ~User.disabled, _UNEXPIRED)
+)
 
 
 def issue_token(session: Session, user_id: int, kind: TokenKind, name: str = "") -> tuple[Token, str]:
@@ -47,8 +52,7 @@ def holder_of(session: Session, kind: TokenKind, secret: str) -> User | None:
 
 def valid_hashes(session: Session, user_ids: Collection[int]) -> set[str]:
     """The hashes of these accounts' tokens and logins that work now."""
-    valid = select(Token.sha256).join(User).where(User.id.in_(user_ids), ~User.disabled, _UNEXPIRED)
-    return set(session.scalars(valid, {"now": utc_now()}))
+    return set(session.connection().scalars(_VALID_HASHES, {"users": list(user_ids), "now": utc_now()}))
 
 
 def may_reset_password(session: Session, kind: TokenKind, secret: str) -> bool:

@@ -1,4 +1,5 @@
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 from sqlalchemy import bindparam, select
@@ -17,11 +18,18 @@ router = APIRouter(prefix="/documents/{document_id}", tags=["labels"])
 
 # Built once: each label makes the teammates who have the document open run it.
 _MARKS = (
-    select(Label, User.id, User.name, Member.active)
+    select(Label.__table__, User.id.label("user_id"), User.name, Member.active.label("active"))
     .join_from(Label, Member)
     .join(User)
     .where(Label.document_id == bindparam("id"), Label.evidence.is_not(None), User.id != bindparam("user"))
     .order_by(Label.index, Member.id)
+)
+_OWN = (
+    select(Label)
+    .where(Label.member_id == bindparam("member"), Label.document_id == bindparam("id"))
+    .where(Label.evidence.is_not(None), Label.index > bindparam("after"))
+    .order_by(Label.index)
+    .limit(bindparam("limit"))
 )
 
 
@@ -68,30 +76,23 @@ def delete_label(
     return as_response(answer(gateway, user, member, document, written, include, limit))
 
 
-@router.get("/labels")
-def list_labels(document_id: Id, gateway: Gateway, user: SignedIn, window: Paging) -> Page[LabelView]:
+@router.get("/labels", response_model=Page[LabelView])
+def list_labels(document_id: Id, gateway: Gateway, user: SignedIn, window: Paging) -> Response:
     with gateway.database.read() as session:
         member, _ = document_access(session, user, document_id)
-        own = select(Label).filter_by(member_id=member.id, document_id=document_id)
-        labels = own.where(Label.evidence.is_not(None), Label.index > window.after).order_by(Label.index)
-        found = session.scalars(labels.limit(window.limit + 1))
-        views = [LabelView.of_label(label, member.topic.wording) for label in found]
-        return window.page(views, lambda label: label.index)
+        asked = {"member": member.id, "id": document_id, "after": window.after, "limit": window.limit + 1}
+        views = [LabelView.of_label(label, member.topic.wording) for label in session.scalars(_OWN, asked)]
+    return as_response(window.page(views, lambda label: label.index))
 
 
-@router.get("/marks")
-def list_marks(document_id: Id, gateway: Gateway, user: SignedIn) -> Page[Mark]:
+@router.get("/marks", response_model=Page[Mark])
+def list_marks(document_id: Id, gateway: Gateway, user: SignedIn) -> Response:
     """The labels of everyone else who is or was on the team, without their notes."""
     with gateway.database.read() as session:
         member, _ = document_access(session, user, document_id)
-        return Page(
-            items=[
-                Mark.of_label(label, member.topic.wording, user_id=user_id, checker=name, left=not active)
-                for label, user_id, name, active in session.execute(
-                    _MARKS, {"id": document_id, "user": user.id}
-                )
-            ]
-        )
+        rows: Sequence[Any] = session.connection().execute(_MARKS, {"id": document_id, "user": user.id}).all()
+    marks = [Mark.of_label(row, member.topic.wording, checker=row.name, left=not row.active) for row in rows]
+    return as_response(Page[Mark](items=marks))
 
 
 @router.post("/finish")

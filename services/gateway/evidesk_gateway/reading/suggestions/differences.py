@@ -29,10 +29,10 @@ def differences_at(
     with _lock:
         found = {place: known for place, key in keys.items() if (known := _recent.get(key)) is not None}
     if new := places - found.keys():
-        compared = _compare(gateway, claim, new)
-        with _lock:
-            _recent.update({keys[place]: own for place, own in compared.items()})
-        found |= compared
+        found |= _compare(gateway, claim, new)
+    with _lock:
+        # Those that were known too, so that only what nobody asks for expires.
+        _recent.update({keys[place]: own for place, own in found.items()})
     return found
 
 

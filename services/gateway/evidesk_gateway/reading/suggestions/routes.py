@@ -1,11 +1,12 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Query
-from sqlalchemy import select
+from fastapi import APIRouter, Query, Response
+from sqlalchemy import bindparam, select
 
 from evidesk.learning.predictor_schemas import RankingRequest, Scores
 from evidesk.learning.revisions import served_version
 from evidesk.storage.tables import Document
+from evidesk.web import as_response
 from evidesk_gateway.core.access import document_access, membership, require_ready, require_sentence
 from evidesk_gateway.core.callers import SignedIn
 from evidesk_gateway.core.context import Gateway
@@ -28,14 +29,22 @@ router = APIRouter(tags=["suggestions"])
 
 Limit = Annotated[int, Query(ge=1, le=200)]
 
+# Built once: it runs after every finish.
+_READY = (
+    select(Document)
+    .where(Document.topic_id == bindparam("topic"))
+    .where(Document.source.has(status="ready"), Document.withdrawn.is_(None))
+    .order_by(Document.id)
+)
 
-@router.get("/documents/{document_id}/suggestions")
+
+@router.get("/documents/{document_id}/suggestions", response_model=Suggestions)
 def get_suggestions(
     document_id: Id,
     gateway: Gateway,
     user: SignedIn,
     marked: Annotated[bool, Query(description="List only the suggested sentences and the repeats.")] = False,
-) -> Suggestions:
+) -> Response:
     """Every sentence, scored by the caller's own model. Ask again while `stale`."""
     with gateway.database.lookup() as session:
         member, document = document_access(session, user, document_id)
@@ -43,32 +52,29 @@ def get_suggestions(
     if document.source.status != "processing":
         require_ready(document)
         answer = gateway.predictor.scores(member, document_id)
-    return suggestions_of(gateway, member, document, answer, marked=marked)
+    return as_response(suggestions_of(gateway, member, document, answer, marked=marked))
 
 
-@router.get("/documents/{document_id}/suggestions/{index}/similar")
-def get_similar(document_id: Id, index: Id, gateway: Gateway, user: SignedIn) -> Page[Found]:
+@router.get("/documents/{document_id}/suggestions/{index}/similar", response_model=Page[Found])
+def get_similar(document_id: Id, index: Id, gateway: Gateway, user: SignedIn) -> Response:
     """The caller's accepted sentence that is most like this one, if there is any."""
     with gateway.database.lookup() as session:
         member, document = document_access(session, user, document_id)
     require_sentence(document, index)
-    hits = gateway.predictor.similar(member, document_id, index)
-    with gateway.database.read() as session:
-        document_access(session, user, document_id)
-        return Page(items=describe(session, hits))
+    found = []
+    if hits := gateway.predictor.similar(member, document_id, index):
+        with gateway.database.read() as session:
+            document_access(session, user, document_id)
+            found = describe(session, hits)
+    return as_response(Page[Found](items=found))
 
 
-@router.get("/topics/{topic_id}/queue")
-def get_queue(topic_id: Id, gateway: Gateway, user: SignedIn) -> ReadingQueue:
+@router.get("/topics/{topic_id}/queue", response_model=ReadingQueue)
+def get_queue(topic_id: Id, gateway: Gateway, user: SignedIn) -> Response:
     """The documents that the caller has neither finished nor set aside, by their undecided scores' sum."""
     with gateway.database.read() as session:
         member = membership(session, user, topic_id)
-        ready = session.scalars(
-            select(Document)
-            .filter_by(topic_id=topic_id)
-            .where(Document.source.has(status="ready"), Document.withdrawn.is_(None))
-            .order_by(Document.id)
-        ).all()
+        ready = session.scalars(_READY, {"topic": topic_id}).all()
         unread = [
             summary for summary in summaries(session, member, ready) if summary.state in ("unread", "reading")
         ]
@@ -77,7 +83,7 @@ def get_queue(topic_id: Id, gateway: Gateway, user: SignedIn) -> ReadingQueue:
         Queued.of(summary, expected_evidence=ranking.expected_evidence.get(summary.id)) for summary in unread
     ]
     items.sort(key=lambda item: item.expected_evidence or 0.0, reverse=True)
-    return ReadingQueue.of(ranking, items=items, next=None)
+    return as_response(ReadingQueue.of(ranking, items=items, next=None))
 
 
 @router.get("/topics/{topic_id}/best")

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import and_, case, delete, func, or_, select
+from sqlalchemy import and_, bindparam, case, delete, func, or_, select
 from sqlalchemy.orm import Session
 
 from evidesk.errors import ConflictError
@@ -29,6 +29,16 @@ from evidesk.storage.tables import (
 )
 from evidesk_gateway.core.history import record_for_source
 from evidesk_gateway.sources.documents.schemas import Summary
+
+# Built once: these run whenever a document is opened.
+_STATES = select(
+    Reading.document_id, case((is_closed(bindparam("wording")), Reading.state), else_="reading")
+).where(Reading.member_id == bindparam("member"))
+_ACCEPTED = (
+    select(Label.document_id, func.count())
+    .where(Label.member_id == bindparam("member"), Label.evidence.is_(True))
+    .group_by(Label.document_id)
+)
 
 
 def retry(session: Session, source: Source) -> None:
@@ -125,12 +135,8 @@ def described(source: Source) -> dict[str, Any]:
 
 
 def summaries(session: Session, member: Member, documents: Sequence[Document]) -> list[Summary]:
-    state = case((is_closed(member.topic.wording), Reading.state), else_="reading")
-    states = dict(session.execute(select(Reading.document_id, state).filter_by(member_id=member.id)).all())
-    accepted = select(Label.document_id, func.count()).where(
-        Label.member_id == member.id, Label.evidence.is_(True)
-    )
-    counts = dict(session.execute(accepted.group_by(Label.document_id)).all())
+    own = {"member": member.id, "wording": member.topic.wording}
+    states, counts = (dict(session.connection().execute(each, own).all()) for each in (_STATES, _ACCEPTED))
     return [
         Summary.of(
             document.source,

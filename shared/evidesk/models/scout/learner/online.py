@@ -62,7 +62,10 @@ def update(weights: Arrays, labels: Iterable[Label], base_logits: Callable[[Stac
 def change(weights: Arrays, stack: Stack) -> Floats:
     """What the labels add to each row's logit."""
     meaning = np.concatenate(list(stack.products(weights["open.directions"].T))) - weights["open.offsets"]
-    own, of_context = meaning.T + [stack.phrase_sums(t) for t in weights["open.phrases"].astype(np.float32)]
+    tables = weights["open.phrases"]
+    # Widening is slow, so it is done to the tables or to what is looked up, whichever is less.
+    tables = tables.astype(np.float32) if len(stack.phrases) > TABLE_SIZE else tables
+    own, of_context = meaning.T + [stack.phrase_sums(table) for table in tables]
     passages = np.cumsum(stack.opens_passage, dtype=np.int64)
     norms = np.sqrt(convolved(np.ones_like(own), passages, _CONTEXT**2))
     total: Floats = own + convolved(of_context, passages, _CONTEXT) / norms
