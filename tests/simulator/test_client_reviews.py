@@ -28,6 +28,8 @@ def test_from_a_quote_to_a_shared_edition(stack, admin, checker):
 
     assert checker.withdraw(document.id, "Retracted").withdrawn == "Retracted"
     assert [checker.share_edition(topic, 1)] == checker.editions(topic)
-    edition = json.loads(admin.edition(topic, 1, format="json"))
-    assert (edition["speaker"], edition["passages"][0]["quote"]) == ("A mayor", "trees cut the heat")
+    own, shared = (json.loads(each.edition(topic, 1, format="json")) for each in (checker, admin))
+    assert (own["speaker"], own["passages"][0]["quote"]) == ("A mayor", "trees cut the heat")
+    # Outside the team, a quote that is outdated or withdrawn is left out.
+    assert (shared["speaker"], shared["passages"]) == ("A mayor", [])
     assert [entry.kind for entry in checker.history(topic)][-3:] == ["review", "withdrawal", "edition"]

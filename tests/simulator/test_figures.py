@@ -37,7 +37,8 @@ def test_rewording_the_claim_during_a_run_doubles_nothing(admin):
 
 
 def test_checkers_work_in_teams_hear_of_each_other_and_some_sift(admin):
-    sentences = ("Trees cool.", "Noon.", "Shade helps.", "It rained.")
+    # Enough to go on labelling until the event streams are open, however late that is.
+    sentences = ("Trees cool.", *(f"Day {day}." for day in range(200)))
     gold = GoldTopic("t", "Trees cool", (GoldDocument("Trees", sentences, frozenset({0})),))
     plan = Plan(checkers=4, duration=1, reading_time=0.1, finish_every=1e6, team_size=2, sifters=0.25)
     reports = []
@@ -73,10 +74,16 @@ def test_mistakes_flip_labels_and_a_short_topic_is_filled_with_copies(admin):
     gold = GoldTopic(
         "t", "Trees cool cities", (GoldDocument("Trees", ("Trees cool.", "Noon."), frozenset({0})),)
     )
-    plan = Plan(checkers=1, duration=3, reading_time=0.05, finish_every=1e6, mistakes=1)
+    plan = Plan(checkers=1, duration=0.5, reading_time=0.05, finish_every=1e6, mistakes=1)
+    opened = []
     with Crowd(admin, [gold], None, plan) as crowd:
-        report = crowd.work()
         [checker] = crowd.checkers
         original, copy = checker.topic.documents
+
+        def has_labelled_both():
+            opened.append(crowd.work().accuracy["documents"])
+            return len(checker.client.labels(original.id)) == 2
+
+        eventually(has_labelled_both)
         assert [label.evidence for label in checker.client.labels(original.id)] == [False, True]
-    assert copy.is_copy and copy.id != original.id and report.accuracy["documents"] == 1
+    assert copy.is_copy and copy.id != original.id and sum(opened) == 1

@@ -42,7 +42,7 @@ class Reader(Checker):
         """Chooses what there is time to label: the evidence, then wrong suggestions, then any others."""
         document = self._unread[0]
         with self.tally.timed(Timing.OPEN):
-            for part in ("", "/labels", "/marks", "/comments"):
+            for part in ("/summary", "/compact", "/labels", "/marks", "/comments"):
                 self._get(part)
         if not self._becomes_fresh(self._plan.patience):
             raise WaitTimeoutError(f"Document {document.id} has no fresh suggestions.", self._shown["notice"])
