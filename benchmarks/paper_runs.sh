@@ -15,7 +15,7 @@ if (($# < 2)); then
 fi
 corpora=$1 weights=$2
 shift 2
-known="bert bilstm-pre bilstm-direct bilstm-fine adaptive"
+known="bert bilstm-pre bilstm-direct bilstm-fine"
 wanted=${*:-$known}
 for model in $wanted; do
   [[ " $known " == *" $model "* ]] || { echo "There is no model $model. Choose from: $known." >&2; exit 2; }
@@ -51,13 +51,13 @@ if is_wanted bert; then pretrain bert; fi
 evaluate "bilstm-pre bert" ed-acl-2018
 
 # Table 4 on 2015
-evaluate "bert $bilstms adaptive" ed-emnlp-2015 --split test --labels paper
+evaluate "bert $bilstms" ed-emnlp-2015 --split test --labels paper
 
 # Table 9 and the unsplit passages
 evaluate bert ed-emnlp-2015 --labels paper --protocol reworded --protocol passages
 
 # Table 4 again, on the labels that the product is judged by
-evaluate "bert bilstm-direct adaptive" ed-emnlp-2015 --split test --labels aligned
+evaluate "bert bilstm-direct" ed-emnlp-2015 --split test --labels aligned
 
 # Tables 7 and 6 for the small topics (Figure 4d's is one), and Figure 4b
 evaluate "bert $bilstms" ed-emnlp-2015 --split test --labels paper --protocol interactive --most-documents 6

@@ -48,8 +48,8 @@ SMALL = "--most-documents 6"
 SMALL_2015 = ("643", "644", "662", "663", "665", "721", "743", "744", "761", "821", "921", "923", "925")
 PASSAGES = "bert, passages of several sentences"
 ITEMS = (
-    Item("Table 4, 2015", on(Y2015), F1, (*THREE, "adaptive"), 27),
-    Item("The same, corrected labels", on(Y2015, labels="aligned"), F1, (THREE[0], "bert", "adaptive"), 27),
+    Item("Table 4, 2015", on(Y2015), F1, THREE, 27),
+    Item("The same, corrected labels", on(Y2015, labels="aligned"), F1, (THREE[0], "bert"), 27),
     Item("Table 4, 2014", on(Y2014), F1, THREE, 12),
     Item("Table 5", on(Y2018, protocol="own-test", labels="given"), ("macro_f1",), ("bilstm-pre", "bert"), 1),
     Item(

@@ -16,19 +16,8 @@ MODELS = {
 }
 MEASURES = {
     AP: ("AP", ".2f"),
-    "first_is_evidence": ("First suggestion is evidence", ".0%"),
-    "aspects_covered": ("Aspects covered by the top ten", ".2f"),
-    "share_suggested": ("Share suggested", ".0%"),
+    "first_is_evidence": ("first is evidence", ".0%"),
     READ: ("Share judged to find 80%", ".1%"),
-}
-LANGUAGES = {
-    "en": "English",
-    "es": "Spanish",
-    "de": "German",
-    "ar": "Arabic",
-    "zh": "Chinese",
-    "en-es": "English on Spanish",
-    "en-ar": "English on Arabic",
 }
 
 
@@ -38,31 +27,24 @@ def unlabelled(corpus: str, split: str) -> Experiment:
 
 POLITIHOP = unlabelled("politihop", "valid")
 COLD, REPLAY, SIFT = (on(Y2015, protocol=name, labels="aligned") for name in ("no-labels", "replay", "sift"))
+ARABIC = unlabelled("xquad", "en-ar")
 ROWS = (
     ("PolitiHop valid", POLITIHOP, (AP, "first_is_evidence")),
-    ("EvidenceBench dev", unlabelled("evidencebench", "dev"), ("aspects_covered",)),
-    ("WiCE dev, a sample", unlabelled("wice", "dev"), (AP,)),
-    ("Climate-FEVER, a sample", unlabelled("climate-fever", "test"), (AP,)),
-    ("HealthVer dev, a sample", unlabelled("healthver", "dev"), (AP,)),
-    *(
-        (f"XQuAD, {name}", unlabelled("xquad", split), (AP, "share_suggested"))
-        for split, name in LANGUAGES.items()
-    ),
+    ("Climate-FEVER", unlabelled("climate-fever", "test"), (AP,)),
+    ("HealthVer dev", unlabelled("healthver", "dev"), (AP,)),
+    ("XQuAD, English on Arabic", ARABIC, (AP,)),
     ("2015 test", COLD, (AP,)),
     ("2015 test, `replay`", REPLAY, (AP,)),
     ("2015 test, `sift`", SIFT, (READ,)),
 )
+_CHOSEN_ON = "which helped to choose the model"
 HEADLINES = (
-    ("Fact checks (PolitiHop): average precision", POLITIHOP, AP, "similarity"),
-    (
-        "An English question on Arabic text (XQuAD): average precision",
-        unlabelled("xquad", "en-ar"),
-        AP,
-        "similarity",
-    ),
-    ("Unseen Wikipedia topics: average precision", COLD, AP, "similarity"),
-    ("The same, sifted: share of the text judged to find 80% of the evidence", SIFT, READ, "asreview"),
+    (f"Fact checks (PolitiHop, {_CHOSEN_ON}): average precision", POLITIHOP, AP),
+    (f"An English question on Arabic text (XQuAD, {_CHOSEN_ON}): average precision", ARABIC, AP),
+    ("{topics} unseen Wikipedia topics: average precision", COLD, AP),
+    ("The same, sifted: share of the text judged to find 80% of the evidence", SIFT, READ),
 )
+BASELINES = {"similarity": "similarity to the claim", "bm25": "BM25", "asreview": "ASReview's recipe"}
 
 
 def quality(summaries: dict[Experiment, Summary]) -> Iterator[str]:
@@ -76,17 +58,20 @@ def quality(summaries: dict[Experiment, Summary]) -> Iterator[str]:
 
 
 def headlines(summaries: dict[Experiment, Summary]) -> Iterator[str]:
+    """Each stands beside the best of the baselines."""
     yield "| Measure | Evidesk | To compare |\n"
     yield "|---|---|---|\n"
-    for name, experiment, measure, other in HEADLINES:
-        ours, theirs = (_cell(summaries[experiment], model, measure) for model in ("scout", other))
-        how = "ASReview's recipe" if other == "asreview" else "similarity to the claim"
-        yield f"| {name} | {ours} | {theirs} by {how} |\n"
+    for name, experiment, measure in HEADLINES:
+        summary, best = summaries[experiment], min if measure == READ else max
+        other = best(
+            (each for each in summary.models if each.name in BASELINES), key=lambda each: each.mean[measure]
+        ).name
+        ours, theirs = (_cell(summary, model, measure) for model in ("scout", other))
+        how = f"{'multilingual ' * (experiment == ARABIC and other == 'similarity')}{BASELINES[other]}"
+        yield f"| {name.format(topics=len(summary.models[0].topics))} | {ours} | {theirs} by {how} |\n"
 
 
 def _cell(summary: Summary, model: str, measure: str) -> str:
-    """Empty for a model that was not run, and for the share suggested by a baseline that only ranks."""
+    """Empty for a model that was not run."""
     means = {each.name: each.mean for each in summary.models}
-    if model not in means or (measure == "share_suggested" and model not in ("scout", "adaptive")):
-        return ""
-    return format(means[model][measure], MEASURES[measure][1])
+    return format(means[model][measure], MEASURES[measure][1]) if model in means else ""

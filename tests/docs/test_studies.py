@@ -1,6 +1,7 @@
 import pytest
 import typer
 
+from evidesk.models.scout.parameters import SHIPPED, digest
 from evidesk_simulator.evaluation.results import saved_result
 from scripts import studies
 from scripts.docs import ROOT
@@ -23,6 +24,12 @@ def test_recording_a_rerun_replaces_its_line_and_keeps_the_others(tmp_path):
     rerun.save(tmp_path)
     studies.record(tmp_path, study)
     assert studies.read(study) == [rerun, *others]
+
+
+def test_the_default_models_figures_are_those_of_the_parameters_that_ship():
+    trials = [result.trial for study in ROOT.glob("results/*.jsonl") for result in studies.read(study)]
+    bases = {trial.fingerprint["base"] for trial in trials if trial.model in ("scout", "adaptive")}
+    assert {base.partition("@")[2] for base in bases} == {digest(SHIPPED)}, "Measure them again."
 
 
 def test_a_folder_without_results_is_refused(tmp_path):

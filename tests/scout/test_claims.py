@@ -1,6 +1,6 @@
 import pytest
 
-from evidesk.models.scout.claims import plain_claim
+from evidesk.models.scout.claims import claim_signals, plain_claim
 from evidesk.models.scout.parameters import SHIPPED, Parameters
 
 
@@ -37,3 +37,9 @@ def test_the_kind_of_claim_needs_no_setting(claim, statement):
 )
 def test_only_the_request_to_check_a_claim_is_dropped(claim, plain):
     assert plain_claim(claim) == plain
+
+
+@pytest.mark.parametrize("lead", ["Says", '" Says', "Please verify this: Says"])
+def test_says_with_no_speaker_is_no_report_of_speech(lead):
+    assert not claim_signals(f"{lead} the dam burst")["speech"][0]
+    assert claim_signals(f"{lead} Moreno said that the dam burst")["speech"][0]

@@ -102,8 +102,9 @@ def test_a_question_a_prefix_or_a_synonym_leaves_the_ranking_alike(sentences, cl
         ),
     ],
 )
-def test_where_the_claim_is_that_someone_said_it_their_saying_it_is_evidence(claim, sentence):
-    sentences = ["The interview was recorded at the palace.", sentence, "His term ends next year."]
+@pytest.mark.parametrize("last", ["His term ends next year.", "A spokesman declined to comment."])
+def test_where_the_claim_is_that_someone_said_it_their_saying_it_is_evidence(claim, sentence, last):
+    sentences = ["The interview was recorded at the palace.", sentence, last]
     scores, repeats, _ = suggestions(claim, sentences)
     assert (scores.argmax(), repeats) == (1, [])
     assert scores[1] >= STRONG_MATCH

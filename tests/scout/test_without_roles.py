@@ -103,7 +103,7 @@ def test_a_mark_raises_its_continuation_most():
     after, suggested = judge(GAMBLING, CASINO, (CASINO, {4: True}, False))
     assert 5 in suggested
     assert after[5] > 2 * before[5]
-    assert after[11] == pytest.approx(before[11], rel=0.2)
+    assert after[11] < 1.5 * before[11] and 11 not in suggested
 
 
 def test_a_mark_raises_similar_sentences_in_other_documents():

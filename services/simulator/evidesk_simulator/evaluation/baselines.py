@@ -16,7 +16,8 @@ from sklearn.svm import LinearSVC
 
 from evidesk.arrays import Floats
 from evidesk.corpora import GoldTopic
-from evidesk.encoder import load_encoder
+from evidesk.encoder import MULTILINGUAL_ENCODER, load_encoder
+from evidesk.encoder.language import is_english
 from evidesk.errors import BadInputError
 from evidesk.models.word_vectors import WordVectors
 from evidesk.settings import Settings
@@ -30,7 +31,7 @@ _Labels = NDArray[np.bool_]
 
 
 class Similarity:
-    """The cosine between the claim's vector and the sentence's."""
+    """The cosine between the claim's vector and the sentence's, by an encoder that knows their languages."""
 
     learns = False
 
@@ -38,10 +39,11 @@ class Similarity:
         self._settings = settings
 
     def fingerprint(self) -> dict[str, str]:
-        return {"encoder": load_encoder(self._settings).fingerprint}
+        return {"encoder": load_encoder(self._settings).fingerprint, "other languages": MULTILINGUAL_ENCODER}
 
     def on(self, topic: GoldTopic, seed: int) -> Predict:
-        encoder = load_encoder(self._settings)
+        english = is_english([topic.claim]) and is_english(_sentences(topic))
+        encoder = load_encoder(self._settings, None if english else MULTILINGUAL_ENCODER)
         claim = encoder.encode([topic.claim])[0]
         vectors = sentence_vectors(self._settings, encoder, topic)
         return Predict.fixed([each @ claim for each in vectors], THRESHOLD)

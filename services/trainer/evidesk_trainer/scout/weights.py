@@ -9,6 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from evidesk.models.scout.claims import claim_signals, plain_claim
+from evidesk.models.scout.context import Signals
 from evidesk.models.scout.match import match_signals
 from evidesk.models.scout.parameters import TIMES, Linear, Parameters
 from evidesk.models.scout.wording import phrases_of
@@ -38,7 +39,8 @@ _KIND = _signs(
 )
 _MULTILINGUAL = _signs(rising="relevance, cosine, overlap, full sentence", falling="relevance rank")
 _DISPUTE = _signs(
-    rising="strongest repeat, document doubts", falling="topic, open question, undoubted speech"
+    rising="strongest repeat, document doubts, strongest quotation * document doubts",
+    falling="topic, open question, undoubted speech",
 )
 _REPEAT = _signs(rising="repeats, copied, disputed, continues a repeat", falling="refutes, far")
 _IN_DISPUTE = _signs(
@@ -56,7 +58,8 @@ _OTHERWISE = {
 }
 _PENALTIES = {"kind": 0.3, "multilingual": 5, "dispute": 10, "repeat": 1, "in dispute": 10, "otherwise": 3}
 # Real fact checks repeat their claim less plainly than the articles, and a missed one puts the rumour first.
-_DISPUTED_WEIGHT = 20
+# So each disputed document is also shown with its repeats muted. A pair is that factor, and a weight.
+_DISPUTED = ((1, 5), (0.4, 2))
 
 
 def fit_kind(data: TrainingData) -> Linear:
@@ -94,31 +97,31 @@ def fit_judgement(samples: Sequence[Sample], parameters: Parameters) -> Paramete
     )
 
     described = [(each, parameters.signals(each.passes, each.style)) for each in samples]
-    rows = [
-        Rows(
-            signals, np.full(len(each.repeats), disputed), each.weight * (_DISPUTED_WEIGHT if disputed else 1)
-        )
-        for each, signals in described
-        for disputed in [each.repeats.any()]
-    ]
-    parameters = parameters.model_copy(
-        update={"dispute": fit_logistic(rows, _DISPUTE, _PENALTIES["dispute"])}
-    )
-
-    repeats = [
-        Rows(parameters.with_dispute(signals), each.repeats, each.weight) for each, signals in described
-    ]
     undisputed = [
         Rows(signals, each.evidence, each.weight, signals["match"])
         for each, signals in described
         if not each.repeats.any()
     ]
-    return parameters.model_copy(
-        update={
-            "repeat": fit_logistic(repeats, _REPEAT, _PENALTIES["repeat"]),
-            "otherwise": fit_logistic(undisputed, _OTHERWISE, _PENALTIES["otherwise"]),
-        }
+    otherwise = fit_logistic(undisputed, _OTHERWISE, _PENALTIES["otherwise"])
+    return fit_repeats(described, parameters).model_copy(update={"otherwise": otherwise})
+
+
+def fit_repeats(described: Sequence[tuple[Sample, Signals]], parameters: Parameters) -> Parameters:
+    """Fits whether a document disputes the claim, and then which of its sentences only repeat it."""
+    rows = [
+        Rows(
+            signals | {"strongest repeat": factor * signals["strongest repeat"]},
+            np.full(len(each.repeats), each.repeats.any()),
+            weight * each.weight,
+        )
+        for each, signals in described
+        for factor, weight in (_DISPUTED if each.repeats.any() else [(1, 1)])
+    ]
+    parameters = parameters.model_copy(
+        update={"dispute": fit_logistic(rows, _DISPUTE, _PENALTIES["dispute"])}
     )
+    rows = [Rows(parameters.with_dispute(signals), each.repeats, each.weight) for each, signals in described]
+    return parameters.model_copy(update={"repeat": fit_logistic(rows, _REPEAT, _PENALTIES["repeat"])})
 
 
 def fit_in_dispute(samples: Iterable[Sample], parameters: Parameters) -> Linear:

@@ -14,6 +14,8 @@ _LEAD_IN = re.compile(
     r"|is it true that\b)\s*",
     re.IGNORECASE,
 )
+# Fact checkers begin with "Says" where the speaker is not in doubt.
+_BARE_SAYS = re.compile(r"^(?:[^:]{0,30}:)?\W*says\b", re.IGNORECASE)
 _QUESTION_MARKS = "?？؟"
 
 
@@ -26,8 +28,7 @@ def plain_claim(claim: str) -> str:
 def claim_signals(claim: str) -> Signals:
     """Each has one value. `claim` is a plain one."""
     words = words_of(claim)
-    # Fact checkers begin with "Says" where the speaker is not in doubt.
-    speech = bool(cues.SPEECH.search(claim, 2))
+    speech = bool(cues.SPEECH.search(_BARE_SAYS.sub("", claim), 2))
     # That somebody made a proposal is a statement.
     proposal = bool(cues.PROPOSAL.search(cues.QUOTATION.sub("", claim).strip())) and not cues.SPEECH.search(
         claim

@@ -36,12 +36,16 @@ QUESTION_WORD = _any_of(
 )
 
 # In a source.
+_SUSPICION = (
+    r"purport\w*|supposed\w*|rumou?rs?|hoax\w*|myths?|viral|memes?|debunk\w*|fact[- ]?check\w*"
+    r"|false(?:ly|hoods?)?|fake|misinformation|fabricat\w+|fals[oa]s?|bulos?|boatos?|bufala|supuest\w+"
+    r"|desm[ie]+nt\w+|faux|fausses?|rumeurs?|prétend\w*|falsch\w*|angeblich\w*|gerücht\w*|фейк\w*|якобы"
+)
+SUSPICION = _any_of(_SUSPICION)
+"""That something was made up. The other words of `DOUBT` are common in any report of what people said."""
 DOUBT = _any_of(
-    r"claim(?:s|ed|ing)?|alleg\w+|assert\w+|purport\w*|supposed\w*|rumou?rs?|hoax\w*|myths?|viral|memes?"
-    r"|debunk\w*|fact[- ]?check\w*|false(?:ly|hoods?)?|fake|(?:un)?true|truth|(?:in)?accura\w+|(?:in)?correct"
-    r"|wrong|mislead\w+|misinformation|evidence|proof|statements?|exaggerat\w+|fabricat\w+|baseless|unfounded"
-    r"|experts?|spokes\w+|fals[oa]s?|bulos?|boatos?|bufala|supuest\w+|desm[ie]+nt\w+|faux|fausses?|rumeurs?"
-    r"|prétend\w*|falsch\w*|behaupt\w+|angeblich\w*|gerücht\w*|фейк\w*|якобы"
+    rf"{_SUSPICION}|claim(?:s|ed|ing)?|alleg\w+|assert\w+|(?:un)?true|truth|(?:in)?accura\w+|(?:in)?correct"
+    r"|wrong|mislead\w+|evidence|proof|statements?|exaggerat\w+|baseless|unfounded|experts?|spokes\w+|behaupt\w+"
 )
 CAVEAT = _any_of(
     r"(?:not|cannot|n['’]t) (?:\w+ ){0,2}(?:represent\w*|reflect|include|mean|imply|measure|count|cover|apply"

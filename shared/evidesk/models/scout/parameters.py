@@ -22,6 +22,8 @@ TIMES = " * "
 
 # The logit of one in ten.
 _CONVINCING = -2.2
+# In a dispute, this keeps a close match that is no repeat suggested: it may hold the true figure.
+_LEAST_OF_A_MATCH = 0.3
 # Keeps a logit finite.
 _TINY = 1e-15
 
@@ -111,6 +113,7 @@ class Parameters(BaseModel, frozen=True):
             return match + self.otherwise.logits(signals | {"english evidence": nothing}), nothing
         signals = self.with_dispute(signals)
         disputed, repeat = signals["disputed"], expit(self.repeat.logits(signals))
-        evidence = disputed * expit(self.in_dispute[route].logits(signals))
-        evidence += (1 - disputed) * expit(match + self.otherwise.logits(signals))
+        plain = expit(match + self.otherwise.logits(signals))
+        evidence = disputed * expit(self.in_dispute[route].logits(signals)) + (1 - disputed) * plain
+        evidence = np.maximum(evidence, _LEAST_OF_A_MATCH * plain)
         return logit(((1 - repeat) * evidence).clip(_TINY, 1 - _TINY)), repeat

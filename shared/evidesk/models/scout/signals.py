@@ -45,8 +45,13 @@ def role_signals(passes: Passes, phrases: Mapping[str, float]) -> Signals:
     roles = dict(zip(ROLES, np.where(np.isnan(read), _NO_ROLE, read).clip(1e-3, 0.99).T, strict=True))
     tests = roles["counters"] + roles["explains"]
     claim, of_claim = words_of(passes.claim), claim_signals(passes.claim)
+    if of_claim["open question"][0]:
+        # It asserts nothing to repeat, so an attributed answer is an answer. The adapters saw no such claims.
+        roles |= {"states": roles["states"] + roles["repeats"], "repeats": np.full(len(read), 1e-3)}
+    quoted = [words_of(" ".join(cues.QUOTATION.findall(each[:_MOST_CHARACTERS]))) for each in sentences]
     # A document's attitude shows in its sentences that come closest to the claim.
-    doubts = softmax(3 * cosine) @ _has(cues.DOUBT, sentences)
+    doubts, suspicion = (softmax(3 * cosine) @ _has(cue, sentences) for cue in (cues.DOUBT, cues.SUSPICION))
+    undoubted_speech = of_claim["speech"][0] * np.exp(-40 * suspicion)
     close_repeat = roles["repeats"] * expit(10 * (cosine - 0.4))
     evidence = logit((tests + roles["states"]).clip(max=0.99))
     english = passes.route == "english"
@@ -64,8 +69,9 @@ def role_signals(passes: Passes, phrases: Mapping[str, float]) -> Signals:
         "on topic": np.minimum(smoothed(cosine, 8), 0.25),
         "far": np.maximum(0.4 - cosine, 0),
         "strongest repeat": np.sqrt(maximum_filter1d(close_repeat, _SECTION)),
-        "document doubts": np.full(len(read), np.sqrt(doubts)),
-        "undoubted speech": np.full(len(read), of_claim["speech"][0] * np.exp(-40 * doubts)),
+        "strongest quotation": np.sqrt(maximum_filter1d(copied(claim, quoted), _SECTION)),
+        "document doubts": np.full(len(read), np.sqrt(doubts) * (1 - undoubted_speech)),
+        "undoubted speech": np.full(len(read), undoubted_speech),
         "open question": np.full(len(read), of_claim["open question"][0]),
     }
 
