@@ -49,7 +49,7 @@ def running_system(*, postgres: bool = True, redis: bool = True, **settings: obj
     with Rig(
         postgres=postgres, redis=redis, glove=os.environ.get("EVIDESK_GLOVE") or "none", **settings
     ) as rig:
-        say("Started.")
+        say(f"Started. Memory: {idle_memory(rig)}")
         try:
             yield rig
         finally:
@@ -65,10 +65,7 @@ class Monitor:
     def __init__(self, rig: Rig, every: float, labels: Callable[[], int]) -> None:
         """`labels` counts those acknowledged so far."""
         self._rig, self._every, self._labels = rig, every, labels
-        servers = {"postgres": rig.postgres, "redis": rig.redis}
-        self._others = {name: psutil.Process(each.process.pid) for name, each in servers.items() if each}
-        self._others["generator"] = psutil.Process()
-        self._names = ["gateway", "predictor", *WORKERS, "mlflow", *self._others]
+        self._names = [*_services(rig), "generator"]
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._watch)
 
@@ -104,9 +101,26 @@ class Monitor:
             before, last = after, now
 
     def _sample(self) -> dict[str, tuple[float, float]]:
-        """A slow queue's worker runs only while it has work."""
-        running = {name: self._others.get(name) or self._rig.stack.child(name) for name in self._names}
+        running = _services(self._rig) | {"generator": psutil.Process()}
         return {name: _usage(each, name != "generator") if each else (0, 0) for name, each in running.items()}
+
+
+def cpu_seconds(rig: Rig) -> dict[str, float]:
+    """What each service has used so far."""
+    return {name: _usage(each, True)[1] if each else 0 for name, each in _services(rig).items()}
+
+
+def idle_memory(rig: Rig) -> str:
+    sizes = {name: _usage(each, True)[0] for name, each in _services(rig).items() if each}
+    sizes["supervisor"] = _usage(psutil.Process(rig.stack.process.pid), False)[0]
+    return f"{sum(sizes.values()):.0f} MB ({', '.join(f'{name} {size:.0f}' for name, size in sizes.items())})"
+
+
+def _services(rig: Rig) -> dict[str, psutil.Process | None]:
+    """A slow queue's worker runs only while it has work."""
+    own = {name: rig.stack.child(name) for name in ("gateway", "predictor", *WORKERS, "mlflow")}
+    servers = {"postgres": rig.postgres, "redis": rig.redis}
+    return own | {name: psutil.Process(each.process.pid) for name, each in servers.items() if each}
 
 
 def _per_label(seconds: dict[str, float], labels: int) -> dict[str, float]:

@@ -49,13 +49,15 @@ def measure(rig: Rig, topic: StagedTopic) -> list[float]:
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--sentences", type=int, nargs="+", default=[45_000, 100_000, 450_000])
+    parser.add_argument("--sentences", type=int, nargs="+", default=[100_000, 450_000])
     options = parser.parse_args()
     gold = gold_topics(options)[0]
     with running_system() as rig:
-        small = stage_topic(rig.admin, gold, None, 7)
+        small = stage_topic(rig.admin, gold, None, 3)
         rig.settle()
-        rig.admin.queue(small.id)
+        # What the predictor loads once is no part of a ranking.
+        for route in ("queue", "best"):
+            ranked_in(rig, small, route)
         say("The large topics repeat one small topic's real encodings, written straight into SQL.")
         print(f"The predictor's CPU seconds and memory, with a cache of {rig.settings.predictor_cache_mb} MB")
         print(
