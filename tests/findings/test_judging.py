@@ -43,7 +43,7 @@ def read(pairs):
 
 
 def selection(text, passage, source_id=1, **statement):
-    signals = {"is_row": 0.0, "has_figure": 0.0}
+    signals = {"is_row": 0.0, "has_figure": 0.0, "any_differs": 0.0, "cosine": 0.0}
     return Selection(Statement(text, **statement), (Passage(source_id, "Log", 0, passage),), signals=signals)
 
 

@@ -15,7 +15,7 @@ def save_tiny_deberta(bert, folder):
         num_attention_heads=2,
         num_hidden_layers=12,
         num_labels=3,
-        initializer_range=0.15,
+        initializer_range=0.04,
         relative_attention=True,
         position_buckets=256,
         position_biased_input=False,
@@ -24,5 +24,10 @@ def save_tiny_deberta(bert, folder):
         norm_rel_ebd="layer_norm",
     )
     torch.manual_seed(0)
-    DebertaV2ForSequenceClassification(config).save_pretrained(folder)
+    network = DebertaV2ForSequenceClassification(config)
+    # Sharp attention, so that the states depend on the passage and on its distances.
+    for name, weight in network.named_parameters():
+        if name.endswith(("query_proj.weight", "key_proj.weight")):
+            weight.data *= 4
+    network.save_pretrained(folder)
     return str(folder)

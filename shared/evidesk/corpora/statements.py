@@ -19,9 +19,9 @@ from evidesk.text.segmentation import segment
 _Record = dict[str, Any]
 _Sources = tuple[tuple[SourceSentence, ...], ...]
 _LABELS: dict[str, Truth] = {
-    **dict.fromkeys(("supports", "support", "supported", "completely-support"), "agrees"),
+    **dict.fromkeys(("supports", "support", "completely-support"), "agrees"),
     **dict.fromkeys(("refutes", "refute", "contradict"), "differs"),
-    **dict.fromkeys(("neutral", "irrelevant", "not_supported", "partially_supported"), "not_found"),
+    **dict.fromkeys(("neutral", "irrelevant"), "not_found"),
     "partially-support": "unknown",
 }
 
@@ -112,27 +112,9 @@ def _fool_me_twice(record: _Record) -> Iterator[GoldDraft]:
     yield GoldDraft(page, (source,), (GoldStatement(record["text"], _LABELS[record["label"].lower()]),))
 
 
-def _defacto(record: _Record) -> Iterator[GoldDraft]:
-    text, corrected = record["candidate"], record["feedback"]["summary"]
-    statements = [GoldStatement(text, "agrees")]
-    if record["has_error"]:
-        truth: Truth = "differs" if record["intrinsic_error"] else "not_found"
-        statements = [GoldStatement(text, truth, "", changed_spans(text, corrected or text))]
-        statements += [GoldStatement(corrected, "agrees")] if corrected else []
-    for each in statements:
-        yield GoldDraft(str(record["doc_id"]), _sources(record["article"]), (each,))
-
-
-def _wice(record: _Record) -> Iterator[GoldDraft]:
-    source = tuple(SourceSentence(text) for text in record["evidence"] if text.strip())
-    statement = GoldStatement(record["claim"], _LABELS[record["label"]])
-    yield GoldDraft(str(_hash(source[0].text)), (source,), (statement,))
-
-
 def _pair(record: _Record) -> Iterator[GoldDraft]:
     truth = _LABELS[(record.get("label") or record["stance"]).lower()]
-    # The variants of one of FEVER Symmetric's pairs have its id, followed by seven digits.
-    own = record["id"][:-7] or record["id"] if "id" in record else _hash(record["claim"])
+    own = _hash(record["claim"])
     source = tuple(SourceSentence(text) for text in _split(record["evidence"]))
     yield GoldDraft(
         str(record.get("group", own)), (source,), (GoldStatement(record["claim"].strip(), truth),)
@@ -143,9 +125,6 @@ _CORPORA: dict[str, tuple[set[str], Callable[[_Record], Iterator[GoldDraft]]]] =
     "SummEdits": ({"doc", "summary", "original_summary"}, _summedits),
     "RAGTruth": ({"source", "responses"}, _ragtruth),
     "FoolMeTwice": ({"gold_evidence", "wikipedia_page"}, _fool_me_twice),
-    "DeFacto": ({"article", "candidate"}, _defacto),
-    "WiCE": ({"claim", "supporting_sentences"}, _wice),
-    "FEVER Symmetric": ({"claim", "evidence", "gold_label"}, _pair),
     "Check-COVID": ({"claim", "evidence", "label"}, _pair),
     "Factcheck-Bench": ({"claim", "evidence", "stance"}, _pair),
 }

@@ -67,10 +67,12 @@ def judge_one(selection: Selection, inferences: Sequence[Inference | None], head
     wrong, contradicted, no_claim = (
         float(expit(heads.of_signals(name, signals))) for name in ("wrong", "contradicted", "no_claim")
     )
-    risk, differs = wrong * (1 - no_claim), _has_difference(selection)
-    if no_claim >= _NO_CLAIM_FROM and not differs:
+    if any(each.kind not in ("negation", "strength") for each in selection.reasons):
+        no_claim = 0.0  # It has a quote, a figure, a date or a name.
+    risk = wrong * (1 - no_claim)
+    if no_claim >= _NO_CLAIM_FROM:
         return Finding("nothing_to_check", risk)
-    if wrong < AGREES_BELOW and not differs:
+    if wrong < AGREES_BELOW and not _has_difference(selection):
         return Finding("agrees", risk, (), shown_passages(selection, ()))
     kind: FindingKind = "unsure" if risk < FLAGGED_FROM else "differs" if contradicted >= 0.5 else "not_found"
     doubts = heads.of_states("wrong_word", token_states(whole))

@@ -26,4 +26,7 @@ def all_signals(selection: Selection, whole: Inference, best: Inference, heads: 
     return signals | {
         "wrong_in_row": doubt * signals["is_row"],
         "wrong_with_figure": doubt * signals["has_figure"],
+        # The reader is blind to a changed letter or word, so its calm counts for less beside a difference.
+        "calm_despite_difference": min(signals["whole_wrong"], 0) * signals["any_differs"],
+        "difference_in_close_passage": 3 * (signals["cosine"] - 0.5) * signals["any_differs"],
     }

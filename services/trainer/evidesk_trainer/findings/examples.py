@@ -14,15 +14,12 @@ from evidesk.models.reader import Inference
 from evidesk_trainer.findings.stories import read_stories
 
 STORIES = "stories"
-# How many drafts of each corpus are read. The reader takes a third of a second for a statement.
+# How many drafts of these corpora are read. The reader takes a third of a second for a statement.
 _MOST_DRAFTS = {
     "FoolMeTwice": 900,
     "SummEdits": 600,
     "RAGTruth": 90,
-    "DeFacto": 450,
-    "WiCE": 100,
     "Check-COVID": 450,
-    "FEVER Symmetric": 200,
     "Factcheck-Bench": 700,
 }
 
@@ -44,7 +41,7 @@ def read_examples(corpora: Sequence[Path], bench: Bench) -> list[Example]:
     examples = list(examples_of(STORIES, read_stories(), bench))
     for path in corpora:
         name, drafts = read_statements(path)
-        chosen = sorted(sample(drafts, _MOST_DRAFTS[name]), key=lambda draft: draft.group)
+        chosen = sorted(sample(drafts, _MOST_DRAFTS.get(name)), key=lambda draft: draft.group)
         examples += examples_of(name, chosen, bench)
         _log.info("Read %s. There are %d examples so far.", name, len(examples))
     return examples

@@ -25,10 +25,10 @@ from evidesk_trainer.findings.examples import STORIES, Example
 
 FOLDS = 4
 # The stories are few, but only they look like drafts. Their share of the weight in each stage:
-_STORIES_SHARE_OF_HEADS, _STORIES_SHARE_OF_SIGNALS = 0.2, 0.5
+_STORIES_SHARE_OF_HEADS, _STORIES_SHARE_OF_SIGNALS = 0.2, 0.6
 # The risk is calibrated for drafts in which this share of the statements is wrong.
 _WRONG_SHARE = 0.4
-_C_STATES, _C_WORDS, _C_SIGNALS = 0.001, 0.002, 0.5
+_C_STATES, _C_WORDS, _C_SIGNALS = 0.001, 0.002, 1.0
 _RIGHT_WORDS_KEPT = 6
 
 # A rare signal could get the wrong sign by chance: a difference must never lower the risk.
