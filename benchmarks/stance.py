@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from evidesk.models.reader import ENGLISH, MULTILINGUAL, load_reader
+from evidesk.models.reader import ENGLISH, load_reader
 from evidesk.models.stance import decide
 from evidesk.settings import load_settings
 
@@ -40,11 +40,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path, nargs="+")
     parser.add_argument("--half", choices=["choice", "report"], default="report")
-    parser.add_argument("--pairs", type=int, default=120, help="of each stance, and with none")
-    parser.add_argument("--multilingual", action="store_true", help="use the model for other languages")
+    parser.add_argument("--pairs", type=int, default=80, help="of each stance, and with none")
     options = parser.parse_args()
-    name = MULTILINGUAL if options.multilingual else ENGLISH
-    model = load_reader(name, load_settings())
+    model = load_reader(ENGLISH, load_settings())
     for path in options.corpora:
         half = [
             each
@@ -56,7 +54,7 @@ def main() -> None:
         for gold in ("supports", "contradicts", None):
             pairs = [each for each in half if each[2] == gold][: options.pairs]
             inferences = model.read([(claim, sentence) for claim, sentence, _ in pairs])
-            said = [decide(name, each) for each in inferences]
+            said = [decide(each) for each in inferences]
             shown[gold] = np.mean([each is not None for each in said])
             right[gold] = np.mean([each == gold for each in said])
         both = shown["supports"] + shown["contradicts"]

@@ -30,8 +30,7 @@ def tiny(untrained_bert, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("MULTILINGUAL_ENCODER", "CROSS_ENCODER", "MULTILINGUAL_CROSS_ENCODER"):
             patch.setattr(encoder, name, untrained_bert)
-        for name in ("ENGLISH", "MULTILINGUAL"):
-            patch.setattr(reader, name, folder)
+        patch.setattr(reader, "ENGLISH", folder)
         return {w.name: w for w in workloads.workloads(Settings(encoder=untrained_bert), untrained_bert)}
 
 
@@ -47,7 +46,7 @@ def faulty(workload, fault):
 
 
 def test_every_network_agrees_with_itself_and_not_with_its_rows_mixed_up(tiny):
-    assert len(tiny) == 10
+    assert len(tiny) == 9
     for name, workload in tiny.items():
         same = comparison.compare(workload, PAIRS, CPU, CPU)
         assert same.passed, name

@@ -59,7 +59,7 @@ def test_every_download_has_a_pinned_revision():
         MULTILINGUAL_ENCODER,
         encoder.MULTILINGUAL_CROSS_ENCODER,
     }
-    assert set(encoder.REVISIONS) == names | {BERT_BASE, HUB_REPOSITORY, reader.ENGLISH, reader.MULTILINGUAL}
+    assert set(encoder.REVISIONS) == names | {BERT_BASE, HUB_REPOSITORY, reader.ENGLISH}
 
 
 @pytest.mark.slow

@@ -28,7 +28,9 @@ def migrate(
 
 
 def download(
-    everything: Annotated[bool, typer.Option("--all", help="Also those for other languages: 2 GB.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also those for other languages: 1 GB more.")
+    ] = False,
 ) -> None:
     """Fetch the files of the default model and of findings ahead of time."""
     from evidesk import encoder
@@ -37,5 +39,3 @@ def download(
     settings = load_settings()
     encoder.download(settings, all_languages=everything)
     encoder.checkpoint(reader.ENGLISH)
-    if everything and settings.stances:
-        encoder.checkpoint(reader.MULTILINGUAL)

@@ -40,7 +40,6 @@ def workloads(settings: Settings, bert: str) -> list[Workload]:
         "cross-encoder": (_cross_encoding, encoder.CROSS_ENCODER),
         "multilingual cross-encoder": (_cross_encoding, encoder.MULTILINGUAL_CROSS_ENCODER),
         "stance": (_stances, reader.ENGLISH),
-        "multilingual stance": (_stances, reader.MULTILINGUAL),
     }
     return [
         *(Workload(name, partial(load, model), _INFERENCE, model) for name, (load, model) in hub.items()),

@@ -17,7 +17,6 @@ from evidesk.encoder.files import Checkpoint
 from evidesk.settings import Settings
 
 ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 
 MAX_TOKENS = 512
 LAYERS = (7, 9, 12)

@@ -1,42 +1,46 @@
-"""Suggests whether a sentence supports or contradicts a claim, by natural language inference.
-
-Such models call most real evidence neutral, so entailment is weighed against contradiction alone.
-"""
+"""Suggests whether a sentence supports or contradicts a claim, with the reader that findings use."""
 
 from collections.abc import Sequence
 from typing import Literal
 
+import numpy as np
+from scipy.special import log_expit
+
 from evidesk.encoder.language import is_english
-from evidesk.models.reader import ENGLISH, MULTILINGUAL, Inference, load_reader
+from evidesk.models.reader import ENGLISH, Inference, load_reader
+from evidesk.models.reader_heads import load_heads, pair_states
 from evidesk.settings import Settings
 
-# How far apart the log odds of entailment and contradiction must be. The multilingual model errs more.
-_SURE = {ENGLISH: 3.0, MULTILINGUAL: 4.0}
+# The log odds that a stance needs. The reader is quick to call an unrelated sentence a contradiction.
+_SUPPORTS_FROM, _CONTRADICTS_FROM = 0.0, 3.5
+# The rest of the opinion is the checkpoint's own classifier's.
+_SHARE_OF_HEADS = 0.5
 
 Stance = Literal["supports", "contradicts"]
 
 
 def needs(claim: str, sentences: Sequence[str], settings: Settings) -> list[str]:
-    """The hub's models that `stances` would use."""
-    return [_model_for(claim, sentences)] if settings.stances and sentences else []
+    """The hub's models that `stances` would use: none in a language that the reader wasn't measured in."""
+    return (
+        [ENGLISH] if settings.stances and sentences and is_english([claim]) and is_english(sentences) else []
+    )
 
 
 def stances(claim: str, sentences: Sequence[str], settings: Settings) -> list[Stance | None]:
     """Gives each sentence's stance, or None unless the model is sure. The sentences are from one text."""
-    if not settings.stances or not sentences:
+    if not needs(claim, sentences, settings):
         return [None] * len(sentences)
-    name = _model_for(claim, sentences)
-    return [decide(name, each) for each in load_reader(name, settings).read([(claim, s) for s in sentences])]
+    return [decide(each) for each in load_reader(ENGLISH, settings).read([(claim, s) for s in sentences])]
 
 
-def decide(name: str, inference: Inference | None) -> Stance | None:
+def decide(inference: Inference | None) -> Stance | None:
     if inference is None:
         return None
-    entailment, _, contradiction = inference.logits
-    if abs(entailment - contradiction) < _SURE[name]:
-        return None
-    return "supports" if entailment > contradiction else "contradicts"
-
-
-def _model_for(claim: str, sentences: Sequence[str]) -> str:
-    return ENGLISH if is_english([claim]) and is_english(sentences) else MULTILINGUAL
+    wrong, against = (
+        load_heads().of_states(name, pair_states(inference)) for name in ("wrong", "contradicted")
+    )
+    fitted = np.array([log_expit(-wrong), *(log_expit(wrong) + log_expit([-against, against]))])
+    supports, neither, contradicts = _SHARE_OF_HEADS * fitted + (1 - _SHARE_OF_HEADS) * inference.logits
+    if contradicts - np.logaddexp(supports, neither) > _CONTRADICTS_FROM:
+        return "contradicts"
+    return "supports" if supports - np.logaddexp(contradicts, neither) > _SUPPORTS_FROM else None
