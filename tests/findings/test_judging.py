@@ -84,6 +84,11 @@ def test_what_the_reader_cannot_read_is_unsure_unless_an_exact_comparison_fails(
     assert finding(differing(unread)).finding == "differs"
 
 
+def test_a_statement_too_long_to_compare_is_unsure_however_calm_the_reader():
+    found = finding(selection(" ".join([FERRY] * 40), FERRY))
+    assert (found.finding, found.reasons[0].kind) == ("unsure", "unread")
+
+
 def test_a_draft_in_another_language_needs_no_download():
     assert needs([selection("Hafen zu", "Hafen zu", language="de")], SETTINGS) == []
 

@@ -78,3 +78,28 @@ def test_the_key_changes_only_with_what_can_affect_the_finding():
 def test_an_empty_pile_and_a_statement_without_words_select_without_error():
     assert selected("The ferry sank.", source(1, [])).passages == ()
     assert selected("***", source(1, REPORT)).signals["length"] == 0
+
+
+def test_the_reader_is_told_how_a_right_figure_comes_from_the_source():
+    sources = source(1, ["The tunnel is 12 km long.", "Its tolls rose from $40 million to $52 million."])
+    for text, told in {
+        "The tunnel is about 7.5 miles long.": "The tunnel is 12 km (about 7.5 miles) long.",
+        "The tunnel is 12 km long.": "The tunnel is 12 km long.",
+        "The tunnel is 12 miles long.": "The tunnel is 12 km long.",
+        "Tolls rose by 30 percent.": "Its tolls rose from $40 million to $52 million (a change of 30 percent).",
+    }.items():
+        assert pairs_of(selected(text, sources))[1][1] == told
+
+
+def test_only_one_of_the_two_readings_has_the_sentences_that_a_statement_leans_on():
+    selection = selected("It opened in 1911.", source(1, REPORT), before=["Ansel has a deep harbour."])
+    (_, whole), (_, best) = pairs_of(selection)
+    assert best == "Ansel has a deep harbour. The harbour opened in 1911."
+    assert "Ansel" not in whole
+
+
+def test_a_wrong_sum_marks_the_cells_that_it_starts_from():
+    columns = ("Area", "Year", "Murders")
+    rows = [SourceSentence(row, columns=columns) for row in ("Telland\t2015\t754", "Telland\t2016\t1,054")]
+    (reason,) = selected("Murders in Telland went from 754 to 1,054, a rise of 28%.", source(1, rows)).reasons
+    assert [(mark.index, mark.column) for mark in reason.marks] == [(0, 2), (1, 2)]

@@ -13,7 +13,7 @@ def fit_findings(
 ) -> None:
     """Rebuild the parameters of findings and stances, and print their accuracy out of fold.
 
-    It takes half an hour on one core. Run it again to resume after an interruption.
+    It takes 20 minutes on one core. Run it again to resume after an interruption.
     """
     import logging
 

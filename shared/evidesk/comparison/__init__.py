@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from evidesk.comparison.case import Case
+from evidesk.comparison.checks.agreement import Fit, fit
 from evidesk.comparison.checks.dates import check_dates
 from evidesk.comparison.checks.figures import check_figures
 from evidesk.comparison.checks.names import check_names
@@ -25,6 +26,7 @@ __all__ = [
     "Statement",
     "candidates",
     "compare",
+    "figures_held",
     "leans_on",
     "split_facts",
 ]
@@ -58,6 +60,8 @@ HINTS = (
     "name_rival",
     "hedge_dropped",
     "cause_added",
+    "source_doubts",
+    "surer_than_source",
     "direction_near",
     "negation_near",
 )
@@ -94,7 +98,8 @@ def compare(statement: Statement, pile: Pile, passage: Sequence[int]) -> Compari
     check_strength(case)
     signals |= case.signals
     signals["any_differs"] = max(signals[name] for name in DIFFERENCES)
-    return Comparison(sorted(case.reasons, key=lambda reason: not reason.is_difference), signals)
+    reasons = sorted(case.reasons, key=lambda reason: not reason.is_difference)
+    return Comparison(reasons, signals, case.glosses)
 
 
 def candidates(statement: Statement, pile: Pile) -> list[int]:
@@ -106,6 +111,19 @@ def candidates(statement: Statement, pile: Pile) -> list[int]:
     parts = [part for part in quoted_parts(case) if is_speech(case, part)]
     quoted = [at for part in parts for match in locate(case, part)[:1] for at in match.sentences]
     return list(dict.fromkeys([*quoted, *rows_named(case)]))
+
+
+def figures_held(statement: Statement, pile: Pile, places: Sequence[int]) -> list[float]:
+    """Gives, for each sentence, the share of the statement's figures that it has in any form."""
+    text = Parsed(statement.text[:LONGEST_STATEMENT], statement.language)
+    figures = [each for each in text.figures if not each.is_weak and (each.is_precise or each.unit)]
+    return [
+        sum(any(fit(ours, theirs) >= Fit.ROUNDED for theirs in pile.parsed(at).figures) for ours in figures)
+        / len(figures)
+        if figures and not pile.sentences[at].columns
+        else 0
+        for at in places
+    ]
 
 
 def leans_on(statement: Statement) -> list[int]:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from evidesk.comparison.discourse import antecedents, facts_in
+from evidesk.comparison.figures import Figure
 from evidesk.comparison.parsed import Parsed
 from evidesk.comparison.pile import Pile
 from evidesk.comparison.quotes import quotes_in
-from evidesk.comparison.records import Kind, Reason, Statement
+from evidesk.comparison.records import Gloss, Kind, Reason, Statement
 from evidesk.comparison.tables import Cell
 from evidesk.comparison.words import Span, Words
 
@@ -19,6 +20,7 @@ class Case:
         self.pile = pile
         self.passage = list(dict.fromkeys(passage))
         self.reasons: list[Reason] = []
+        self.glosses: list[Gloss] = []
         self.signals: dict[str, float] = {}
         self._closeness: dict[tuple[int, Span | None], float] = {}
 
@@ -61,6 +63,12 @@ class Case:
             for text in (each.title, each.speaker, "\t".join(each.columns or ()))
         }
         return [Parsed(text, language) for text, language in texts if text]
+
+    def is_aside(self, at: int) -> bool:
+        """Tells whether a sentence is from another source than the best, and has little of the statement."""
+        sentences = self.pile.sentences
+        is_other = bool(self.prose) and sentences[at].source != sentences[self.prose[0]].source
+        return is_other and self.closeness(at) < 0.4
 
     def closeness(self, at: int, span: Span | None = None) -> float:
         """Gives the share of the statement's words that a sentence has, or of the fact around `span`.
@@ -105,6 +113,21 @@ class Case:
         """Counts one more towards a share."""
         self.signals[name] = min(self.signals.get(name, 0.0) + 1 / of, 1.0)
 
+    def bears_out(self, figure: Figure, at: int, other: Figure | Cell, form: str = "{}") -> None:
+        """Notes the source's figure that a right one comes from. `form` says how: "a rise of {}"."""
+        bound = self.text.ending(figure.bound, figure.first) if figure.bound else None
+        said = self.text.written(Span((bound or figure).first, figure.last))
+        self.glosses.append(Gloss(at, *self._place(at, other), form.format(said)))
+
+    def _place(self, at: int, other: Span | Cell) -> tuple[int, int, int | None]:
+        """Gives where some words start and end in a sentence, and their column if it is a row."""
+        if isinstance(other, Cell):
+            start, end = other.start, other.start + len(other.text)
+        else:
+            start, end = self.pile.parsed(at).offsets(other)
+        sentence = self.pile.sentences[at]
+        return start, end, sentence.text.count("\t", 0, start) if sentence.columns else None
+
     def is_marked(self, span: Span) -> bool:
         start, end = self.text.offsets(span)
         return any(reason.start < end and start < reason.end for reason in self.reasons)
@@ -125,14 +148,8 @@ class Case:
         ):
             return
         self.signal(signal or f"{kind}_differs")
-        if isinstance(other, Cell):
-            start, end = other.start, other.start + len(other.text)
-        else:
-            start, end = self.pile.parsed(at).offsets(other)
-        sentence = self.pile.sentences[at]
-        cell = sentence.text.count("\t", 0, start) if sentence.columns else None
         if not self.is_marked(span):
-            self.reasons.append(Reason(kind, *self.text.offsets(span), line, at, start, end, cell))
+            self.reasons.append(Reason(kind, *self.text.offsets(span), line, at, *self._place(at, other)))
 
     def remark(self, kind: Kind, span: Span, line: str) -> None:
         """Reports words that differ from no sentence: they are in no source, or contradict the statement."""

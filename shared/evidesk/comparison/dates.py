@@ -1,5 +1,6 @@
 """Reads the dates in a text, each with only the parts that are written."""
 
+import datetime
 import re
 from dataclasses import dataclass
 
@@ -18,6 +19,13 @@ class Date(Span):
     weekday: int | None = None
     years: int = 1
     """10 for a decade, such as "the 1980s", and 100 for "the 1800s"."""
+
+    @property
+    def day_number(self) -> int | None:
+        """For counting the days between whole dates."""
+        if not (self.year and self.month and self.day):
+            return None
+        return datetime.date(self.year, self.month, 1).toordinal() + self.day
 
 
 def dates_in(text: Words) -> list[Date]:

@@ -145,11 +145,13 @@ def _in_words(text: Words, at: int) -> Figure | None:
     if last - at > 1 and (scale := text.ending("scale", last)) and value < 10 * float(scale.value):
         figure = replace(figure, slack=min(figure.step / 2, value / 8))
     is_weak = last == at + 1 and bool(text.starting("one", at) or text.starting("scale", at))
+    # "The two sides" counts nothing.
+    is_weak |= value == 2 and bool(text.ending("article", at)) and not text.ending("indefinite", at)
     return replace(figure, is_ordinal=is_ordinal, is_weak=is_weak)
 
 
 def _fraction(text: Words, at: int) -> Figure | None:
-    """Reads "half", "a third", "two-thirds", "one in five" and "¾"."""
+    """Reads "half", "a third", "two-thirds", "two in five" and "¾"."""
     word, language = text.words[at], text.lexicon.language
     count = _spelled(word.text.lower(), language) if word.text.isalpha() else None
     part = text.starting("fraction", at + 1) if text.joined(at + 1) else None
@@ -164,16 +166,16 @@ def _fraction(text: Words, at: int) -> Figure | None:
         if at and _spelled(text.words[at - 1].text.lower(), language):
             return None  # "The second half."
         share, last = 0.5, at + 1
-    elif (
-        count == (1, False)
-        and text.starting("of", at + 1)
-        and text.joined(at + 2)
-        and text.keys[at + 1] != "of"
-    ):
-        whole = _in_digits(text, at + 2) or _in_words(text, at + 2)
-        if whole is None or whole.is_ordinal or not 1 < whole.value <= 1000:
+    elif count and not count[1] and (of := text.starting("of", at + 1)) and text.keys[at + 1] != "of":
+        whole = text.joined(of.last) and (_in_digits(text, of.last) or _in_words(text, of.last))
+        if not whole or whole.is_ordinal or not count[0] < whole.value <= (1000 if count[0] == 1 else 10):
             return None
-        share, last = 1 / whole.value, whole.last
+        # "Two in five days" and "seven out of nine judges" are counts.
+        is_time = (unit := text.starting("unit", whole.last)) and unit.value.startswith("duration")
+        is_count = is_time or (of.last - of.first > 1 and whole.value != 10)
+        if is_count:
+            return None
+        share, last = count[0] / whole.value, whole.last
     else:
         return None
     return replace(_figure(text, at, last, share * 100, 1), slack=min(3, share * 10), unit="percent")
@@ -183,7 +185,7 @@ def _implied(text: Words, at: int) -> Figure | None:
     """Reads "doubled", "tens of thousands", "a dozen" and "a decade"."""
     if multiple := text.starting("multiple", at):
         value = float(multiple.value)
-        is_weak = text.keys[at] in ("double", "triple", "twice")
+        is_weak = text.keys[at] in ("double", "triple", "twice") and not text.starting("as", at + 1)
         return replace(_figure(text, at, at + 1, value, 1), slack=value / 10, unit="times", is_weak=is_weak)
     if vague := text.starting("vague", at):
         more = text.starting("vague", at + 2) if text.starting("of", at + 1) else None
@@ -220,7 +222,7 @@ def _with_unit(text: Words, figure: Figure) -> Figure:
     if extra := _and_a_part(text, last):
         last += 3
     whole = last + bool(text.starting("of", last))
-    if unit == "percent" and text.starting("indefinite", whole) and text.starting("scale", whole + 1):
+    if unit == "percent" and text.starting("indefinite", whole) and _is_measure(text, whole + 1):
         figure, unit, last = replace(figure, value=figure.value / 100, step=0.1, slack=0.05), None, whole + 1
     while text.joined(last) and scale < 1e12 and (size := _scale(text, last, is_money=bool(currency))):
         scale, last = scale * size, last + 1
@@ -245,6 +247,12 @@ def _with_unit(text: Words, figure: Figure) -> Figure:
     return replace(figure, value=round(value, 12), step=step * scale, slack=slack, scale=scale)
 
 
+def _is_measure(text: Words, at: int) -> bool:
+    """Tells "half a million" and "half a day" from "half a loaf"."""
+    unit = text.starting("unit", at)
+    return bool(text.starting("scale", at) or (unit and unit.value in (*CONVERTIBLE, "point", "percent")))
+
+
 def _scale(text: Words, at: int, *, is_money: bool) -> float | None:
     if scale := text.starting("scale", at):
         return float(scale.value)
@@ -266,6 +274,11 @@ def _with_surroundings(text: Words, figure: Figure) -> Figure:
     noun = None
     if text.joined(figure.last) and text.words[figure.last].is_content:
         noun = text.words[figure.last].stem
+    if text.starting("interval", figure.last):
+        figure = replace(figure, is_weak=True)
+    is_ratio = text.ending("ratio", figure.first - bool(text.ending("of", figure.first)))
+    if is_ratio and figure.unit is None and figure.step < 1:
+        figure = replace(figure, unit="times")
     return replace(figure, bound=figure.bound or bound, noun=figure.noun or noun)
 
 

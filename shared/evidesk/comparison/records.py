@@ -48,8 +48,20 @@ class Reason:
         return self.sentence is not None or self.kind == "arithmetic"
 
 
+@dataclass(frozen=True)
+class Gloss:
+    """Says a source's figure as the statement does, which may have rounded, converted or worked it out."""
+
+    sentence: int
+    start: int
+    end: int
+    cell: int | None
+    text: str
+
+
 @dataclass
 class Comparison:
     reasons: list[Reason] = field(default_factory=list)
     signals: dict[str, float] = field(default_factory=dict)
     """Agreement and difference, by name, each from 0 to 1."""
+    glosses: list[Gloss] = field(default_factory=list)

@@ -12,6 +12,7 @@ from evidesk.findings.records import FindingKind, Mark, Passage, Reason, Selecti
 _MOST_SHOWN = 3
 # How far, in log odds, a word may be below the most doubted one and still be marked with it.
 _MARGIN = 1.0
+_TELLING = ("no", "not", "will")
 _LINES = {
     "differs": "The source seems to differ on “{}”",
     "not_found": "No passage was found for “{}”",
@@ -52,7 +53,9 @@ def _doubted_words(text: str, spans: Indexes, doubts: Floats) -> tuple[int, int]
     scores = [
         doubts[(spans[:, 0] < end) & (spans[:, 1] > start)].max(initial=-np.inf) for start, end in words
     ]
-    first = last = int(np.argmax(scores))
+    # "Than" alone would tell the checker nothing.
+    tells = [bool(terms(text[start:end])) or text[start:end].lower() in _TELLING for start, end in words]
+    first = last = max(range(len(words)), key=lambda at: (tells[at], scores[at]))
     least = min(scores[first] - _MARGIN, 0)
     while first > 0 and scores[first - 1] > least:
         first -= 1

@@ -8,8 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evidesk import comparison
-from evidesk.findings.records import Passage, Source
+from evidesk.arrays import Floats
+from evidesk.findings.records import Mark, Passage, Source
 from evidesk.models.scout.words import terms_of, words_of
+
+_REACH, _FADING = 8, 0.88
 
 
 @lru_cache(maxsize=20_000)
@@ -42,6 +45,7 @@ class Pile:
                 for each in source.sentences
             ]
         )
+        self.is_heading = np.array([_is_heading(each) for each in self.exact.sentences], bool)
         self._own = _index(terms(each.text) for each in self.exact.sentences)
         self._labels = _index(
             frozenset().union(*map(terms, (each.title, each.speaker or "", *(each.columns or ()))))
@@ -68,6 +72,19 @@ class Pile:
         result[..., :-1] |= values[..., 1:] & joined
         return result
 
+    def spread(self, values: Floats) -> Floats:
+        """Lets each place's value reach, fading, the sentences around it in its source."""
+        result = values.copy()
+        for step in range(1, _REACH + 1):
+            share = (self.source_ids[step:] == self.source_ids[:-step]) * _FADING**step
+            result[step:] = np.maximum(result[step:], values[:-step] * share)
+            result[:-step] = np.maximum(result[:-step], values[step:] * share)
+        return result
+
+    def mark(self, place: int, start: int, end: int, column: int | None) -> Mark:
+        source, index = self.places[place]
+        return Mark(source.id, index, start, end, column)
+
     def passage(self, place: int) -> Passage:
         source, index = self.places[place]
         own = source.sentences[index]
@@ -78,6 +95,11 @@ class Pile:
             for near in (index - 1, index + 1)
         )
         return Passage(source.id, source.title, index, own.text, own.speaker, own.columns, before, after)
+
+
+def _is_heading(sentence: comparison.SourceSentence) -> bool:
+    """It has a statement's words more easily than it decides anything."""
+    return not sentence.columns and len(sentence.text) < 60 and sentence.text[-1:].isalpha()
 
 
 def _index(sentences: Iterable[frozenset[str]]) -> dict[str, list[int]]:

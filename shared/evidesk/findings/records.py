@@ -80,6 +80,14 @@ class Reason:
 
 
 @dataclass(frozen=True)
+class Gloss:
+    """Words for the reader, which can't round or do sums. They go after the source's figure."""
+
+    mark: Mark
+    text: str
+
+
+@dataclass(frozen=True)
 class Selection:
     """A statement with its passages, best first. It holds all that judging reads."""
 
@@ -92,6 +100,7 @@ class Selection:
     """Other sentences that the reasons quote, such as the row that a figure was taken from."""
     uncited: "Selection | None" = None
     """If these passages are from the cited sources, and the whole pile has others, those."""
+    glosses: tuple[Gloss, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,9 @@ def all_signals(selection: Selection, whole: Inference, best: Inference, heads: 
     return signals | {
         "wrong_in_row": doubt * signals["is_row"],
         "wrong_with_figure": doubt * signals["has_figure"],
+        "doubt_despite_sum": max(doubt, 0) * signals.get("arithmetic_agrees", 0),
+        "doubt_despite_cell": max(doubt, 0) * signals.get("table_agrees", 0),
+        "doubt_despite_quote": max(doubt, 0) * signals.get("quote_covers", 0),
         # The reader is blind to a changed letter or word, so its calm counts for less beside a difference.
         "calm_despite_difference": min(signals["whole_wrong"], 0) * signals["any_differs"],
         "difference_in_close_passage": 3 * (signals["cosine"] - 0.5) * signals["any_differs"],

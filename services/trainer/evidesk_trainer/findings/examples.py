@@ -14,13 +14,13 @@ from evidesk.models.reader import Inference
 from evidesk_trainer.findings.stories import read_stories
 
 STORIES = "stories"
-# How many drafts of these corpora are read. The reader takes a third of a second for a statement.
+# How many drafts of these corpora are read. The reader takes about half a second for a statement.
 _MOST_DRAFTS = {
-    "FoolMeTwice": 900,
-    "SummEdits": 600,
-    "RAGTruth": 90,
-    "Check-COVID": 450,
-    "Factcheck-Bench": 700,
+    "FoolMeTwice": 600,
+    "SummEdits": 220,
+    "RAGTruth": 45,
+    "Check-COVID": 150,
+    "Factcheck-Bench": 200,
 }
 
 _log = logging.getLogger(__name__)

@@ -13,14 +13,18 @@ from evidesk.comparison import SourceSentence
 from evidesk.corpora.drafts import GoldDraft, GoldStatement
 
 FOLDER = Path(__file__).with_name("stories")
+# Most of a real pile has nothing to do with a statement, so each story also gets the sources of others.
+_OTHER_STORIES = 3
 _CHOICE = re.compile(r"\{([^}]*)\}")
 
 
 def read_stories() -> Iterator[GoldDraft]:
     """Each story gives a right draft, and then drafts in which every other sentence is spoilt."""
-    for file in sorted(FOLDER.glob("*.txt")):
-        head, draft = file.read_text(encoding="utf-8").split("\n# Draft\n")
-        sources = tuple(tuple(_source(part)) for part in f"\n{head}".split("\n## ")[1:])
+    files = sorted(FOLDER.glob("*.txt"))
+    texts = [file.read_text(encoding="utf-8").split("\n# Draft\n") for file in files]
+    for place, (file, (_, draft)) in enumerate(zip(files, texts, strict=True)):
+        heads = "".join(f"\n{texts[place - back][0]}" for back in range(1 + _OTHER_STORIES))
+        sources = tuple(tuple(_source(part)) for part in heads.split("\n## ")[1:])
         lines = [list(_versions(line)) for line in draft.splitlines()]
         yield GoldDraft(file.stem, sources, tuple(versions[0] for versions in lines))
         for number in range(1, max(map(len, lines))):

@@ -21,11 +21,12 @@ def fit(claimed: Figure, found: Figure) -> Fit:
     value = _in_unit_of(claimed, found)
     if value is None or claimed.sign * found.sign < 0:
         return Fit.NONE
-    # "Ranked third" is "number three", but a fifth is not 5.
+    # "Ranked third" is "number three", and "the fourth month" makes four months, but a fifth is not 5.
     if claimed.is_ordinal or found.is_ordinal:
         return (
             Fit.EXACT
-            if value == claimed.value and not claimed.unit and not found.unit
+            if value == claimed.value
+            and {dimension(claimed.unit), dimension(found.unit)} <= {None, "duration"}
             else fit_value(claimed, value)
             if claimed.bound and claimed.is_ordinal == found.is_ordinal
             else Fit.NONE
@@ -78,5 +79,5 @@ def _in_unit_of(claimed: Figure, found: Figure) -> float | None:
     if (claimed.unit, found.unit) == ("times", "percent"):
         return found.value / 100 + (claimed.value > 1)
     if (claimed.unit, found.unit) == ("percent", "times"):
-        return (found.value - (found.value > 1)) * 100
+        return abs(found.value - 1) * 100
     return convert(found.value, found.unit, claimed.unit)

@@ -11,6 +11,8 @@ from evidesk.comparison.parsed import Parsed
 from evidesk.comparison.units import convert, dimension
 from evidesk.comparison.words import Marker, Span
 
+_GAP = "a difference of {}"
+
 
 @dataclass(frozen=True)
 class Result:
@@ -18,6 +20,8 @@ class Result:
     error: float
     """How far the rounding of the operands could move it."""
     line: str
+    form: str = "{}"
+    """Says what kind of result it is: "a rise of {}"."""
 
     def bears_out(self, figure: Figure) -> bool:
         return fit_value(figure, self.value, self.error) >= Fit.ROUNDED
@@ -46,15 +50,13 @@ def results(
     found = []
     if claimed.unit == "times":
         ratio = small / large if claimed.value < 1 else large / small
-        found.append(
-            Result(ratio, ratio * relative, f"{high.written} is {_shown(large / small)} times {low.written}")
-        )
+        line = f"{high.written} is {_shown(large / small)} times {low.written}"
+        found.append(Result(ratio, ratio * relative, line))
     elif claimed.unit == "percent":
         if is_change:
             change = abs(b.value - a.value) / a.value * 100
-            found.append(
-                Result(change, 100 * b.value / a.value * relative, f"{pair} is a {way} of {_shown(change)}%")
-            )
+            line = f"{pair} is a {way} of {_shown(change)}%"
+            found.append(Result(change, 100 * b.value / a.value * relative, line, "a change of {}"))
         # The "up" of "made up half" is no direction.
         ways = [
             way
@@ -63,13 +65,13 @@ def results(
         ]
         if a.unit != "percent" and not _near(text, claimed, ways, 2):
             share = small / large * 100
-            found.append(
-                Result(share, share * relative, f"{low.written} of {high.written} is {_shown(share)}%")
-            )
+            line = f"{low.written} of {high.written} is {_shown(share)}%"
+            found.append(Result(share, share * relative, line, "a share of {}"))
     if (
         claimed.unit == "point" or (claimed.unit is None and claimed.noun == "point")
     ) and a.unit == "percent":
-        found.append(Result(large - small, error, f"{pair} is a {way} of {_shown(large - small)} points"))
+        line = f"{pair} is a {way} of {_shown(large - small)} points"
+        found.append(Result(large - small, error, line, _GAP))
     elif (
         claimed.unit != "times"
         and (size := convert(1, a.unit, claimed.unit))
@@ -77,14 +79,12 @@ def results(
     ):
         if is_sum and small > error:
             total = (small + large) * size
-            found.append(
-                Result(total, error * size, f"{one.written} and {other.written} make {_shown(total)}")
-            )
+            line = f"{one.written} and {other.written} make {_shown(total)}"
+            found.append(Result(total, error * size, line, "a total of {}"))
         if is_change and claimed.unit != "percent" and small > error:
             gap = (large - small) * size
-            found.append(
-                Result(gap, error * size, f"{one.written} and {other.written} differ by {_shown(gap)}")
-            )
+            line = f"{one.written} and {other.written} differ by {_shown(gap)}"
+            found.append(Result(gap, error * size, line, _GAP))
     return found
 
 

@@ -24,6 +24,7 @@ def _agrees(case: Case, date: Date) -> bool:
         (at, other)
         for at in dict.fromkeys([*case.nearby, *elsewhere])
         for other in case.pile.parsed(at).dates
+        if date.year or not case.is_aside(at)
     ]
     matches = [(at, other) for at, other in found if _shared(date, other) and not _clashes(date, other)]
     headed = [other for text in case.headings for other in text.dates if not _clashes(date, other)]
@@ -46,7 +47,11 @@ def _agrees(case: Case, date: Date) -> bool:
     if rival:
         disputed = _clashes(date, rival)
         support = [_score(case, date, *match) for match in matches if disputed & _shared(date, match[1])]
-        is_misplaced = disputed <= confirmed
+        # Another "2013" doesn't place "March 2013", where the source has "March 2014".
+        whole = (*headed, *(other for _, other in matches))
+        is_misplaced = disputed <= confirmed and (
+            disputed == _shared(date, rival) or any(_shared(date, each) > disputed for each in whole)
+        )
         if score >= (max(max(support, default=1.0) + 1.0, 2.0) if is_misplaced else _SAME_PLACE):
             line = f"The source has {case.pile.parsed(at).written(rival)}"
             case.differs("date", date, line, at, rival, "date_misplaced" if is_misplaced else "")

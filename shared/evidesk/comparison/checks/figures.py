@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from evidesk.comparison.case import Case
@@ -12,7 +12,7 @@ from evidesk.comparison.figures import Figure
 from evidesk.comparison.pairs import Operand
 from evidesk.comparison.units import convert, dimension
 
-_MOST_OPERANDS = 10
+_MOST_OPERANDS, _MOST_IN_SENTENCE = 10, 5
 _MOST_RIVALS = 12
 _SAME_PLACE = 1.0
 
@@ -48,6 +48,7 @@ def _agrees(case: Case, figure: Figure, lookups: list[tables.Lookup]) -> bool:
         if fit(figure, each.figure) >= Fit.ROUNDED
         # A small number may be in any sentence.
         and (figure.is_precise or figure.unit or each.score >= 0.3 or each.at == case.passage[0])
+        and (figure.is_precise or each.score >= _SAME_PLACE or not case.is_aside(each.at))
     ]
     rival = max(_rivals(case, figure), key=lambda each: each.score, default=None)
     if any(tables.agrees_with_table(case, lookup, figure) for lookup in lookups):
@@ -59,19 +60,18 @@ def _agrees(case: Case, figure: Figure, lookups: list[tables.Lookup]) -> bool:
     if best is not None and not (leads_with_named_row and best < _SAME_PLACE):
         # The figure is there, but for something else.
         is_listed = bool(case.text.markers("respectively"))
-        margin = 1.5 if any(each.figure.value >= 100 * each.figure.step for each in matches) else 0.9
         if (
             rival
-            and rival.score >= max(best + margin, 1.8)
+            and rival.score >= max(best + max(_margin(case, figure, each, rival) for each in matches), 1.8)
             and not fit(figure, rival.figure)
             and not is_listed
         ):
             _report(case, figure, rival, "figure_misplaced")
             return False
+        match = max(matches, key=lambda each: each.score)
+        case.bears_out(figure, match.at, match.figure)
         return True
-    if (not rival or rival.score < 2.5 or figure.is_precise or _is_operand(case, rival)) and _is_worked_out(
-        case, figure
-    ):
+    if not (rival and _rules_out_sums(case, figure, rival)) and _is_worked_out(case, figure):
         case.signal("arithmetic_agrees")
         return True
     is_in_heading = any(fit(figure, each) == Fit.EXACT for text in case.headings for each in text.numbers)
@@ -86,10 +86,28 @@ def _agrees(case: Case, figure: Figure, lookups: list[tables.Lookup]) -> bool:
     elif best is not None or is_in_heading:
         return True
     elif not _is_miscalculated(case, figure):
-        case.signal("figure_missing")
+        # A writer may have counted or worked out a small figure.
+        case.signal("figure_missing", 1 if figure.is_precise else 0.5)
         if figure.bound != "vague" and not case.is_marked(figure):
             case.remark("figure", figure, f"The passage doesn't have {case.text.written(figure)}")
     return False
+
+
+def _margin(case: Case, figure: Figure, match: Found, rival: Found) -> float:
+    """Gives how much better a rival must be placed. Many digits, or two figures, seldom match by chance."""
+    is_telling = match.figure.value >= 100 * match.figure.step
+    if match.at == rival.at:
+        return 1.5 if is_telling else 0.9
+    theirs = case.pile.parsed(match.at).figures
+    others = (each for each in case.text.figures if each != figure and not each.is_weak)
+    return 3 if is_telling or any(fit(a, b) == Fit.EXACT for a in others for b in theirs) else 0.9
+
+
+def _rules_out_sums(case: Case, figure: Figure, rival: Found) -> bool:
+    """Tells whether the source so plainly states this figure that a sum could only fit by chance."""
+    if rival.score >= _SAME_PLACE and math.isclose(figure.value, rival.figure.value):
+        return True
+    return rival.score >= 2.5 and not figure.is_precise and not _is_operand(case, rival)
 
 
 def _score(case: Case, figure: Figure, at: int, other: Figure) -> float:
@@ -150,7 +168,7 @@ def _rivals(case: Case, figure: Figure) -> list[Found]:
         if dimension(figure.unit) == "money" and figure.unit != other.unit and not same_digits:
             continue
         bonus = 0.7 if same_digits or _is_slip(figure, other) else -_doubt(figure, other)
-        rivals.append(Found(each.at, other, each.score + bonus))
+        rivals.append(Found(each.at, other, each.score + bonus - 0.6 * case.is_aside(each.at)))
     return rivals
 
 
@@ -196,23 +214,29 @@ def _check_weak(case: Case, figure: Figure) -> None:
 
 
 def _is_worked_out(case: Case, figure: Figure) -> bool:
-    """Tries pairs of the passage's figures, and the time between its years."""
+    """Tries pairs of the passage's figures, and the time between its dates."""
     texts = [(at, case.pile.parsed(at)) for at in case.passage[:3]]
     operands = [
         (at, Operand(each, text.written(each)))
         for at, text in texts
-        if at in case.prose
+        if at in case.prose and len(text.figures) <= _MOST_IN_SENTENCE and not case.is_aside(at)
         for each in text.figures
         if not each.is_weak
     ]
-    for (at, one), (other_at, other) in combinations(operands[:_MOST_OPERANDS], 2):
+    stated = [((at, a), (at, b)) for at in case.prose for a, b, _ in case.pile.parsed(at).pairs]
+    for (at, one), (other_at, other) in (*stated, *combinations(operands[:_MOST_OPERANDS], 2)):
         # Among many pairs, some would fit by chance.
-        if at == other_at or one.figure.unit or one.figure.noun == other.figure.noun or len(operands) <= 4:
+        is_alike = one.figure.unit or one.figure.noun == other.figure.noun or len(operands) <= 4
+        if at == other_at or (is_alike and not figure.unit == one.figure.unit == "percent"):
+            if at == other_at:
+                one, other = _with_unit_of(one, other), _with_unit_of(other, one)
+            is_change = (one, other, True) in case.pile.parsed(at).pairs
             worked = (
-                *arithmetic.results(case, figure, one, other),
+                *arithmetic.results(case, figure, one, other, is_change=is_change),
                 *arithmetic.results(case, figure, other, one)[: _is_reversed(case, at, one)],
             )
-            if any(result.bears_out(figure) for result in worked):
+            if right := next((result for result in worked if result.bears_out(figure)), None):
+                case.bears_out(figure, other_at, other.figure, right.form)
                 return True
     for at in {at for at, _ in operands}:
         parts = [
@@ -220,11 +244,28 @@ def _is_worked_out(case: Case, figure: Figure) -> bool:
         ]
         if len(parts) > 1 and figure.is_precise and math.isclose(sum(parts), figure.value):
             return True
+    return _is_time_between(case, figure)
+
+
+def _with_unit_of(bare: Operand, other: Operand) -> Operand:
+    """Reads "150 of his 450 acres" as acres throughout."""
+    if bare.figure.unit or bare.figure.noun or dimension(other.figure.unit) in ("share", "money"):
+        return bare
+    return replace(bare, figure=replace(bare.figure, unit=other.figure.unit))
+
+
+def _is_time_between(case: Case, figure: Figure) -> bool:
     size = convert(1, "duration-year", figure.unit) if figure.unit else None
     if size is None and not (figure.unit is None and case.text.ending("gap", figure.first)):
         return False
     dated = (case.text, *case.headings, *(case.pile.parsed(at) for at in case.nearby))
-    years = list({date.year: None for text in dated for date in text.dates if date.year})[:_MOST_OPERANDS]
+    dates = [date for text in dated for date in text.dates]
+    days = [day for date in dates if (day := date.day_number)][:_MOST_OPERANDS]
+    if size and any(
+        fit_value(figure, abs(a - b) / 365.25 * size) >= Fit.ROUNDED for a, b in combinations(days, 2)
+    ):
+        return True
+    years = list({date.year: None for date in dates if date.year})[:_MOST_OPERANDS]
     spans = (abs(one - other) for one, other in combinations(years, 2))
     return any(
         fit_value(figure, span * (size or 1), 0.5 * (size or 1) + 0.01) >= Fit.ROUNDED

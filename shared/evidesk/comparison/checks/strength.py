@@ -11,6 +11,10 @@ def check_strength(case: Case) -> None:
     """Compares each fact with the sentence that has most of its words."""
     if "table_agrees" in case.signals and case.passage[0] not in case.prose:
         return
+    # A statement that is mostly a true quotation is as strong as its speaker made it.
+    if case.signals.get("quote_agrees", 0) > 0.99 and _unquoted_words(case) <= 3:
+        return
+    _weigh_caution(case)
     for fact in case.facts:
         stems = set(case.text.stems_in(fact))
         shares = {at: len(stems & case.pile.parsed(at).stems) / max(len(stems), 1) for at in case.prose}
@@ -30,6 +34,25 @@ def check_strength(case: Case) -> None:
         pair.check_quantifiers()
         if len(stems & pair.source.stems) < 2 or not pair.check_negations():
             pair.check_opposites()
+
+
+def _unquoted_words(case: Case) -> int:
+    return len(case.text.words) - sum(quote.last - quote.first for quote in case.quotes)
+
+
+def _weigh_caution(case: Case) -> None:
+    """Signals a source that is more careful than the statement, which a paraphrase hides from the checks."""
+    text = case.text
+    if _hedges(text) or text.markers("soft", "association") or text.negations:
+        return
+    for rank, at in enumerate(case.prose[:2], 1):
+        source = case.pile.parsed(at)
+        if any(source.starting("hedge", each.first) for each in _hedges(source)):
+            case.signal("source_doubts", 1 / rank**2)
+        if text.markers("certain") and _hedges(source) and not source.markers("certain"):
+            case.signal("surer_than_source", 1 / rank**2)
+        if text.markers("cause") and source.markers("association"):
+            case.signal("surer_than_source", 1 / rank**2)
 
 
 def _scope(text: Parsed, marker: Span, size: int) -> list[int]:

@@ -27,8 +27,9 @@ class Lookup:
         own = table.rows_named(text)
         earlier = (rows for each in reversed(case.leaned_on) if (rows := table.rows_named(each)))
         is_whole = bool(text.markers("whole"))
-        rows = own or (table.totals if is_whole else []) or next(earlier, []) or table.totals
-        self.is_named = bool(own)
+        leaned = [] if own or (is_whole and table.totals) else next(earlier, [])
+        rows = own or leaned or table.totals
+        self.is_named, self.is_leaned_on = bool(own), bool(leaned)
         self.is_whole = is_whole and not own and bool(table.totals)
         self.rows = self._of_the_year(rows)[:_MOST_ROWS]
         self.cells = [cell for row in self.rows for cell in table.cells(row)]
@@ -41,7 +42,8 @@ class Lookup:
         if not dated:
             return rows
         undated = [row for row in rows if not self.table.labels(row)[-1].isdecimal()]
-        is_alone = len(text.figures) <= len(years) and not text.markers("side")
+        figures = [each for each in text.figures if not text.ending("per", each.first)]
+        is_alone = len(figures) <= len(years) and not text.markers("side")
         return list(dict.fromkeys([*dated, *undated, *(() if is_alone else rows)]))
 
     @cached_property
@@ -51,25 +53,33 @@ class Lookup:
             figure: [
                 cell
                 for cell in self.cells
-                if cell.figure and fit(figure, self._read_as(figure, cell.figure)) >= Fit.ROUNDED
+                if cell.figure and fit(figure, self._read_as(figure, cell.figure, cell.column)) >= Fit.ROUNDED
             ]
             for figure in self.case.text.figures
         }
 
-    def _read_as(self, claimed: Figure, found: Figure) -> Figure:
-        """A table of small, bare numbers may leave "percent" to its title."""
-        figures = (cell.figure for cell in self.cells if cell.figure)
-        is_unmarked = claimed.unit == "percent" and all(
-            each.unit is None and each.value <= 100 for each in figures
-        )
+    def _read_as(self, claimed: Figure, found: Figure, column: int) -> Figure:
+        is_unmarked = claimed.unit == "percent" and found.unit is None and column in self._bare_shares
         return replace(found, unit="percent") if is_unmarked else found
+
+    @cached_property
+    def _bare_shares(self) -> set[int]:
+        """The columns of small, bare numbers that may leave "percent" to the table's title."""
+        figures = [(cell.column, cell.figure) for cell in self.cells if cell.figure]
+        columns = {column for column, _ in figures}
+        others = {column for column, each in figures if each.unit or each.sign or each.value > 100}
+        if not others:
+            return columns
+        # Beside counts, a small number may be another count, and a percentage may be their change.
+        decimal = {column for column, each in figures if each.step < 1}
+        return set() if self.case.text.markers("side") else decimal - others
 
     def expected(self, figure: Figure | None) -> list[Cell]:
         """Gives the cells of the column that is named best, among those that could hold the figure."""
         cells = [
             cell
             for cell in self.cells
-            if cell.figure and (figure is None or self._could_hold(figure, cell.figure))
+            if cell.figure and (figure is None or self._could_hold(figure, cell.figure, cell.column))
         ]
         named = self.table.columns_named(self.case.text, figure)
         columns = sorted({cell.column for cell in cells})
@@ -83,8 +93,8 @@ class Lookup:
             return []  # "Rate" is in several headers.
         return [cell for cell in cells if cell.column == best]
 
-    def _could_hold(self, claimed: Figure, found: Figure) -> bool:
-        unit = self._read_as(claimed, found).unit
+    def _could_hold(self, claimed: Figure, found: Figure, column: int) -> bool:
+        unit = self._read_as(claimed, found, column).unit
         return dimension(unit) == dimension(claimed.unit) or (
             unit is None and dimension(claimed.unit) not in ("share", "times")
         )
@@ -123,18 +133,23 @@ class Lookup:
         is_about_it = any(not each.is_weak for each in text.figures) or len(self.stems) >= 0.5 * len(
             text.stems
         )
-        return 0.7 * (self.is_named or self.is_whole) + topic * (1 if is_about_it else 0.3) + self.hits(row)
+        is_meant = self.is_named or self.is_whole or (self.is_leaned_on and self.hits(row) > 0)
+        return 0.75 * is_meant + topic * (1 if is_about_it else 0.3) + self.hits(row)
 
 
 def lookups(case: Case) -> list[Lookup]:
-    """Gives one for each table that has a row in the passage."""
+    """Gives one for each table that has a row in the passage, unless another table is plainly meant."""
     rows = set(case.passage) - set(case.prose)
     keys = {(case.pile.sentences[at].source, case.pile.sentences[at].columns) for at in rows}
     tables = case.pile.tables if rows else []
-    return [
+    found = [
         Lookup(case, table)
         for table in tables
         if (case.pile.sentences[table.rows[0]].source, table.columns) in keys
+    ]
+    most = max((len(each.stems) for each in found), default=0)
+    return [
+        each for each in found if len(each.stems) == most or any(each.hits(row) > 0.5 for row in each.rows)
     ]
 
 
@@ -183,21 +198,25 @@ def agrees_with_table(case: Case, found: Lookup, figure: Figure) -> bool:
     ]
     if cells:
         case.signal("table_agrees")
+        cell = max(cells, key=lambda each: len(found.named[each.column]))
+        case.bears_out(figure, cell.row, cell)
         _check_sign(case, figure, cells)
         return True
-    worked = _worked_out(case, found, figure)
-    if any(
-        result.bears_out(figure) for result, _ in worked[: 200 if figure.value >= 100 * figure.step else 6]
-    ):
-        case.signal("arithmetic_agrees")
-        return True
+    # The fewer digits a figure has, the fewer sums it takes for one to fit by chance.
+    tries = int(min(max(figure.value / figure.step / 40, 6), 200))
+    for result, cell in _worked_out(case, found, figure)[:tries]:
+        if result.bears_out(figure):
+            case.signal("arithmetic_agrees")
+            case.bears_out(figure, cell.row, cell, result.form)
+            return True
     return False
 
 
 def differs_from_table(case: Case, found: Lookup, figure: Figure) -> bool:
     """Reports where the figure was taken from, or what the table has instead."""
     table, expected = found.table, found.expected(figure)
-    if any(cell.figure and fit(figure, cell.figure) for cell in expected):
+    is_meant = found.is_named or found.is_whole or len(found.stems) >= 0.3 * len(case.text.stems)
+    if not is_meant or any(cell.figure and fit(figure, cell.figure) for cell in expected):
         return False
     for cell in found.fitting[figure]:
         is_taken = cell.figure and (
