@@ -138,7 +138,7 @@ PASSED = [
     (["Reel has torn out 150 of his 450 acres."], "Reel has torn out a third of his orchard.", "arithmetic_agrees"),
     (["The yard cut its staff from 3,200 to 2,400."], "That comes to 800 jobs.", "arithmetic_agrees"),
     (["Voss became chief on March 24, 2014.", "She quit on April 3, 2014."], "Voss quit after ten days.", "arithmetic_agrees"),
-    (["It is the worst deal maybe ever signed, and certainly ever signed here."], "“It is the worst deal … ever signed here,” Voss said.", "quote_agrees"),
+    (["It is the worst deal maybe ever signed, and certainly ever signed here."], "“It is the worst deal … ever signed here,” she said.", "quote_agrees"),
     (["Crime is one-half of what it was."], "Crime has halved.", "figure_agrees"),
     (["The tunnel is 12 km long."], "The tunnel is about 7.5 miles long.", "figure_agrees"),
     (["She has 18 months left."], "She has a year and a half left.", "figure_agrees"),

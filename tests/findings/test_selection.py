@@ -81,12 +81,12 @@ def test_an_empty_pile_and_a_statement_without_words_select_without_error():
 
 
 def test_the_reader_is_told_how_a_right_figure_comes_from_the_source():
-    sources = source(1, ["The tunnel is 12 km long.", "Its tolls rose from $40 million to $52 million."])
+    sources = source(1, ["The tunnel is 12 km long.", "Tolls rose from $40 million to $52 million."])
     for text, told in {
         "The tunnel is about 7.5 miles long.": "The tunnel is 12 km (about 7.5 miles) long.",
         "The tunnel is 12 km long.": "The tunnel is 12 km long.",
         "The tunnel is 12 miles long.": "The tunnel is 12 km long.",
-        "Tolls rose by 30 percent.": "Its tolls rose from $40 million to $52 million (a change of 30 percent).",
+        "Tolls rose by 30 percent.": "Tolls rose from $40 million to $52 million (a change of 30 percent).",
     }.items():
         assert pairs_of(selected(text, sources))[1][1] == told
 
