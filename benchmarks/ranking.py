@@ -5,11 +5,12 @@ written straight into SQL. The predictor loads and scores each copy as a documen
 """
 
 import itertools
+import statistics
 
 from copies import analyse, copied_topic
 from harness import Rig, arguments, gold_topics, running_system, say
 
-from evidesk_simulator.staging import StagedTopic, stage_topic
+from evidesk_simulator.staging import StagedDocument, StagedTopic, stage_topic
 
 
 def large_topic(rig: Rig, small: StagedTopic, sentences: int) -> StagedTopic:
@@ -40,11 +41,15 @@ def measure(rig: Rig, topic: StagedTopic) -> list[float]:
         for index in document.gold.evidence:
             rig.admin.label(document.id, index, evidence=True)
         rig.admin.finish(document.id)
-    # Each label makes a new version, so every sentence is scored again.
-    for document, route in zip(topic.documents[3:5], ("queue", "best"), strict=True):
+    seconds.append(ranked_in(rig, topic, "queue"))
+
+    def after_a_label(document: StagedDocument, route: str) -> float:
         rig.admin.label(document.id, 0, evidence=True)
-        seconds.append(ranked_in(rig, topic, route))
-    return [*seconds, ranked_in(rig, topic, "queue")]
+        return ranked_in(rig, topic, route)
+
+    for documents, route in ((topic.documents[3:8], "queue"), (topic.documents[8:13], "best")):
+        seconds.append(statistics.median(after_a_label(document, route) for document in documents))
+    return seconds
 
 
 def main() -> None:
@@ -60,15 +65,13 @@ def main() -> None:
             ranked_in(rig, small, route)
         say("The large topics repeat one small topic's real encodings, written straight into SQL.")
         print(f"The predictor's CPU seconds and memory, with a cache of {rig.settings.predictor_cache_mb} MB")
-        print(
-            "sentences documents  queue, cold  queue after a label  best after a label  queue, unchanged MB"
-        )
+        print("sentences documents  queue, cold  after a finish  after a label  best after a label    MB")
         for size in options.sentences:
             topic = large_topic(rig, small, size)
             count = sum(len(document.gold.sentences) for document in topic.documents)
-            cold, queue, best, same = measure(rig, topic)
+            cold, finish, queue, best = measure(rig, topic)
             print(
-                f"{count:9} {len(topic.documents):9} {cold:12.2f} {queue:20.2f} {best:19.2f} {same:17.2f}",
+                f"{count:9} {len(topic.documents):9} {cold:12.2f} {finish:15.2f} {queue:14.2f} {best:19.2f}",
                 f"{rig.stack.child('predictor').memory_info().rss / 2**20:5.0f}",
                 flush=True,
             )

@@ -6,7 +6,7 @@ resources:
   - ../managed
 
 images:
-  - {name: evidesk-cuda, newName: registry.example.org/evidesk, newTag: 0.2.0-cuda} # Yours.
+  - {name: evidesk-cuda, newName: registry.example.org/evidesk, newTag: 0.3.0-cuda} # Yours.
 
 patches:
   - path: deployment.yaml

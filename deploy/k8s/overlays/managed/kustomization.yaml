@@ -15,7 +15,7 @@ components:
   # - ../../components/gke
 
 images:
-  - {name: evidesk, newName: registry.example.org/evidesk, newTag: 0.2.0} # Yours.
+  - {name: evidesk, newName: registry.example.org/evidesk, newTag: 0.3.0} # Yours.
 
 configMapGenerator:
   - name: evidesk
