@@ -73,7 +73,7 @@ def model_folder(manifest: Manifest, weights: bytes = b"", base: Path | None = N
 
 def _signature(model: str) -> ModelSignature:
     """What MLflow shows as a version's schema."""
-    columns = [
+    columns: list[ColSpec | TensorSpec] = [
         ColSpec("string", "sentence"),
         ColSpec("string", "claim", required=model == "bert"),
         ColSpec("long", "document", required=False),
