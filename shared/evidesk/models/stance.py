@@ -11,8 +11,8 @@ from evidesk.models.reader import ENGLISH, Inference, load_reader
 from evidesk.models.reader_heads import load_heads, pair_states
 from evidesk.settings import Settings
 
-# The log odds that a stance needs. The reader is quick to call an unrelated sentence a contradiction.
-_SUPPORTS_FROM, _CONTRADICTS_FROM = 0.0, 3.5
+# The log odds that a stance needs, chosen so that few sentences that decide nothing get one.
+_SUPPORTS_FROM, _CONTRADICTS_FROM = 0.5, 1.0
 # The rest of the opinion is the checkpoint's own classifier's.
 _SHARE_OF_HEADS = 0.5
 
