@@ -149,7 +149,8 @@ class Case:
             return
         self.signal(signal or f"{kind}_differs")
         if not self.is_marked(span):
-            self.reasons.append(Reason(kind, *self.text.offsets(span), line, at, *self._place(at, other)))
+            start, end, cell = self._place(at, other)
+            self.reasons.append(Reason(kind, *self.text.offsets(span), line, at, start, end, cell))
 
     def remark(self, kind: Kind, span: Span, line: str) -> None:
         """Reports words that differ from no sentence: they are in no source, or contradict the statement."""

@@ -18,7 +18,7 @@ from evidesk.models.reader_heads import SHIPPED, Heads, load_heads, token_states
 from evidesk.settings import Settings
 
 # A wrong statement that agrees is the worst outcome, so that takes more than even odds.
-AGREES_BELOW, FLAGGED_FROM = 0.2, 0.5
+AGREES_BELOW, FLAGGED_FROM = 0.1, 0.5
 _NO_CLAIM_FROM = 0.6
 
 Read = Callable[[Sequence[Pair]], Sequence[Inference | None]]
