@@ -63,6 +63,10 @@ def test_a_flag_marks_the_words_that_the_reader_doubts():
     assert found.risk > 0.9 and "“sold off”" in reason.text
 
 
+def test_a_flag_with_an_exact_difference_is_differs_whatever_the_reader_misses():
+    assert finding(differing(selection(FERRY.replace("built", "sold off"), FERRY))).finding == "differs"
+
+
 def test_an_exact_difference_is_never_called_agrees():
     found = finding(differing(selection(FERRY, FERRY)))
     assert (found.finding, found.reasons) == ("unsure", (DIFFERENCE,))

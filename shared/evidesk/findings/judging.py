@@ -74,7 +74,8 @@ def judge_one(selection: Selection, inferences: Sequence[Inference | None], head
         return Finding("nothing_to_check", risk)
     if wrong < AGREES_BELOW and not _has_difference(selection):
         return Finding("agrees", risk, (), shown_passages(selection, ()))
-    kind: FindingKind = "unsure" if risk < FLAGGED_FROM else "differs" if contradicted >= 0.5 else "not_found"
+    differs = contradicted >= 0.5 or _has_difference(selection)
+    kind: FindingKind = "unsure" if risk < FLAGGED_FROM else "differs" if differs else "not_found"
     doubts = heads.of_states("wrong_word", token_states(whole))
     reasons = selection.reasons or (meaning_reason(selection, kind, whole.spans, doubts),)
     return Finding(kind, risk, reasons, shown_passages(selection, reasons))
