@@ -107,7 +107,7 @@ def check_within(case: Case) -> set[Figure]:
             settled.add(wrong[0])
         if is_change:
             _check_direction(case, one, other)
-    settled |= _check_sum(case, figures)
+    settled |= _check_sum(case, figures) | _check_margin(case, [f for f in figures if f not in settled])
     if settled and "arithmetic_differs" not in case.signals:
         case.signal("arithmetic_agrees")
     return settled
@@ -180,6 +180,26 @@ def _check_sum(case: Case, figures: Sequence[Figure]) -> set[Figure]:
         if total.first > parts[-1].first and not is_stated:
             _report(case, total, result.line)
             return {total}
+    return set()
+
+
+def _check_margin(case: Case, figures: Sequence[Figure]) -> set[Figure]:
+    """A score and its margin, as in "won by 540 to 410, a margin of 130"."""
+    text = case.text
+    for a, b, margin in zip(figures, figures[1:], figures[2:], strict=False):
+        is_score = b.first - a.last <= 2 and a.value > b.value and text.ending("to", b.first)
+        of = text.ending("of", b.last + 3)
+        if not (is_score and of and text.ending("gap", of.first) and 0 <= margin.first - of.last <= 2):
+            continue
+        one, other = Operand(a, text.written(a)), Operand(b, text.written(b))
+        # A margin between percentages is in points, whatever it is called.
+        if a.unit == margin.unit == "percent" or not (
+            found := results(case, margin, one, other, is_change=True)
+        ):
+            continue
+        if not any(result.bears_out(margin) for result in found):
+            _report(case, margin, found[0].line)
+        return {margin}
     return set()
 
 
