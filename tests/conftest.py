@@ -30,9 +30,9 @@ def pytest_configure(config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share servers stay in one process, so that those start only once."""
+    """A file's tests stay in one process, so that its fixtures start only once."""
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("stack" if "stack" in item.fixturenames else item.path.stem))
+        item.add_marker(pytest.mark.xdist_group(item.path.stem))
         # The same test runs on PostgreSQL, and the page's tests run on SQLite.
         if item.get_closest_marker("slow") and database_of(item) == "sqlite":
             item.add_marker(pytest.mark.long)
@@ -56,7 +56,7 @@ def _bounded_memory(_model_keeper):
 
 @pytest.fixture(scope="session")
 def stack(tmp_path_factory):
-    """One `evidesk up` on Redis for the whole run. Tests make their own accounts in it."""
+    """One `evidesk up` on Redis for each of pytest's processes. Tests make their own accounts in it."""
     program("redis-server", "valkey-server")
     with Stack(tmp_path_factory.mktemp("stack")) as running:
         yield running

@@ -15,6 +15,7 @@ def field(label):
     return f"//label[starts-with(., '{label}')]/*[self::input or self::textarea]"
 
 
+@pytest.mark.long
 def test_from_a_claim_through_the_reader_and_sifting_to_the_board(live, tmp_path):
     checker = Checker(live, browser=None)
     with firefox(tmp_path) as window:

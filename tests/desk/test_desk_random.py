@@ -96,6 +96,7 @@ def act(chance, page, screen):
 
 
 @pytest.mark.parametrize(("seed", "width", "height"), [(1, 1366, 650), (2, 360, 640)])
+@pytest.mark.long
 def test_each_label_is_on_what_was_marked_and_in_view(new_checker, live, seed, width, height):
     chance = random.Random(seed)
     with Relay(live.port) as relay:

@@ -51,6 +51,7 @@ def worker(tmp_path, database, redis):
         process.kill()
 
 
+@pytest.mark.long
 def test_a_worker_goes_on_after_redis_died_in_mid_job(database, redis, worker):
     def ask(target):
         with database.write() as session:
@@ -75,6 +76,7 @@ def test_a_worker_goes_on_after_redis_died_in_mid_job(database, redis, worker):
     assert worker.poll() is None
 
 
+@pytest.mark.long
 def test_a_worker_that_has_grown_gives_its_memory_back_when_idle_and_goes_on(tmp_path, database, redis):
     growing = WORKER.replace("input()", "kept.append(b'x' * 2**28)").replace(
         "settings = ",

@@ -266,6 +266,7 @@ class Newsroom(RuleBasedStateMachine):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_the_record_says_what_happened(system):
     chosen = settings(
         max_examples=RUNS or 8,
