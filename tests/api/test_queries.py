@@ -2,8 +2,10 @@ import io
 import zipfile
 
 import pytest
+from sqlalchemy import select
 
 from evidesk.jobs.queue import Kind
+from evidesk.storage.tables import Query
 from evidesk_gateway.stories.findings.cells import key_cells
 from tests.support.documents import zipped
 from tests.support.findings import Engine, compare
@@ -138,12 +140,16 @@ def test_a_finding_fills_in_a_query_but_not_from_a_confidential_source(
     assert comments_in(exported(story)) == ["Query 1: Longer."]
 
 
-def test_a_query_is_held_back_once_the_source_that_it_quotes_is_confidential(story, checker, monkeypatch):
+@pytest.mark.parametrize("title", ["The clerk's log", "Renamed"])
+def test_a_query_is_held_back_once_the_source_that_it_quotes_is_confidential(
+    story, checker, monkeypatch, title
+):
     Engine(monkeypatch)
     source = story.add(SOURCE, title="The clerk's log")
     compare(story)
     query = ask(story, "12", "21", story.read("/queries/start")["text"])
 
+    checker.ok("PATCH", f"/documents/{story.documents(story.claim(NEXT))[source]}", json={"title": title})
     checker.ok("PUT", f"{story.path}/documents/{source}/confidential", json={"confidential": True})
 
     refusals = [checker.get(f"{story.path}/report?format={each}") for each in ("docx", "changes")]
@@ -152,6 +158,33 @@ def test_a_query_is_held_back_once_the_source_that_it_quotes_is_confidential(sto
     assert story.read("/queries")["items"][0]["held_back"]
     checker.ok("PATCH", f"{story.path}/queries/{query['id']}", json={"text": "Longer."})
     assert comments_in(exported(story)) == ["Query 1: Longer."]
+
+
+@pytest.mark.parametrize("text", ["Log: “A word.”", "The cited source doesn't back this, but Log does."])
+def test_a_query_that_names_a_confidential_source_is_not_sent_at_once(story, checker, text):
+    source = story.add(SOURCE, title="Log")
+    checker.ok("PUT", f"{story.path}/documents/{source}/confidential", json={"confidential": True})
+    body = {"draft_id": story.read("/draft")["id"], "sentence": 0, "text": text, "send": True}
+
+    assert checker.post(f"{story.path}/queries", json=body).status_code == 409
+    assert story.read("/queries")["items"] == []
+
+
+def test_removing_a_source_erases_the_lines_that_quote_it(system, story, checker):
+    source = story.add(SOURCE, title="The clerk's log")
+    text = f"Longer.\nThe clerk's log: “{SOURCE[0]}”"
+    body = {"draft_id": story.read("/draft")["id"], "sentence": 0, "text": text}
+    checker.ok("POST", f"{story.path}/queries", json=body, headers={"Idempotency-Key": "once"})
+    document = f"/documents/{story.documents(story.claim(NEXT))[source]}"
+    checker.ok("PATCH", document, json={"title": "Renamed"})
+
+    checker.ok("DELETE", document)
+
+    assert comments_in(exported(story)) == ["Query 1: Longer.(erased)"]
+    again = checker.post(f"{story.path}/queries", json=body, headers={"Idempotency-Key": "once"})
+    assert again.status_code == 409
+    with system.database.read() as session:
+        assert session.scalars(select(Query.source_titles).filter_by(story_id=story.id)).all() == [{}]
 
 
 def test_only_the_cell_in_question_is_quoted_for_the_writer_and_the_record(checker, monkeypatch):
@@ -284,6 +317,48 @@ def test_a_sentence_with_two_errors_is_supported_only_when_both_are_fixed(story,
     settle(story, figure)
 
     assert story.checklist()[contradicted]["state"] == "supported"
+
+
+@pytest.mark.parametrize("stance", ["supports", None])
+@pytest.mark.parametrize(("quoted", "state"), [(True, "supported"), (False, "unread")])
+def test_support_for_the_old_words_carries_over_only_from_the_querys_passage(
+    story, checker, stance, quoted, state
+):
+    source, topic = story.add(SOURCE), story.claim(WRONG)
+    checker.label(story.documents(topic)[source], 0, stance=stance)
+    query = ask(story, passage={"source_id": source, "index": 0 if quoted else 1})
+    story.draft(f"{RIGHT} {NEXT}")
+
+    settle(story, query)
+
+    checker.system.work()
+    item = story.checklist()[topic]
+    assert (item["claim"], item["state"]) == (RIGHT, state)
+
+
+def test_a_fix_leaves_a_claim_in_a_checkers_own_words_to_them(story, checker):
+    story.draft("Fares rose 12% and arrivals rose 12% too.")
+    topic = story.claim("Fares rose 12%", sentence=0)
+    query = ask(story, "12% too", "21% too")
+    story.draft("Fares rose 12% and arrivals rose 21% too.")
+
+    settle(story, query)
+
+    item = story.checklist()[topic]
+    assert (item["claim"], item["statement"]["change"]) == ("Fares rose 12%", "changed")
+
+
+def test_a_fix_confirms_nothing_if_the_context_has_changed_too(story, checker):
+    story.draft("Ana Ruiz ran the port. She earned £90,000.")
+    source, topic = story.add(["Ana Ruiz earned £80,000."]), story.claim("She earned £90,000.")
+    checker.label(story.documents(topic)[source], 0, stance="contradicts")
+    query = ask(story, "90", "80", sentence=1)
+    story.draft("Eva Lund ran the port. She earned £80,000.")
+
+    assert settle(story, query)["as_proposed"]
+
+    item = story.checklist()[topic]
+    assert (item["state"], item["statement"]["change"]) == ("contradicted", "changed")
 
 
 def test_a_query_follows_a_sentence_that_is_wholly_rewritten_as_proposed(story):

@@ -99,7 +99,7 @@ def erase_answers(session: Session, story_id: int, topics: Select[int]) -> None:
 
 
 def erase_answers_on_source(session: Session, source: Source, documents: Sequence[int]) -> None:
-    """Empties the answers that added the source, or a comment on it."""
+    """Empties the answers that added the source or a comment on it, or a query, which may quote it."""
     about = _is_about(source.story_id, select(Topic.id).filter_by(story_id=source.story_id))
     ids = set(documents)
     for kept in session.scalars(select(RememberedAnswer).where(about)):
@@ -108,7 +108,7 @@ def erase_answers_on_source(session: Session, source: Source, documents: Sequenc
         # A topic's calls answer with documents' ids, and a story's with sources'.
         added = ids if kept.topic_id else {source.id}
         items = {each.get("id") for each in answer.get("items", ())}
-        if items & added or answer.get("document_id") in ids:
+        if items & added or answer.get("document_id") in ids or "as_proposed" in answer:
             kept.answer = b""
 
 

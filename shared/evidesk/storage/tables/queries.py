@@ -47,6 +47,8 @@ class Query(Base):
     # The passage that it rests on. No foreign key, since the query outlives a source that is removed.
     source_id: Mapped[int | None]
     source_sentence: Mapped[int | None]
+    source_titles: Mapped[dict[str, str]] = mapped_column(default=dict)
+    """The sources that its text names, by id, with the titles that it gives them."""
     state: Mapped[QueryState] = mapped_column(default="open")
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     created_at: Mapped[Created]

@@ -26,6 +26,7 @@ from evidesk.storage.tables.record import Comment
 from evidesk.stories.findings import enqueue_findings, erase_findings
 from evidesk_gateway.core.history import State, record_for_source
 from evidesk_gateway.core.idempotency import erase_answers_on_source
+from evidesk_gateway.sources.documents.quoting import erase_from_queries
 
 ERASED = "(erased)"
 # What a history entry keeps of a removed source, besides numbers and flags.
@@ -56,6 +57,7 @@ def remove_source(session: Session, source: Source, user: User) -> None:
     kept = {"title": ERASED, "url": None, "origin": source.origin, "sha256": source.sha256}
     record_for_source(session, source, user.id, "source", before=kept)
     erase_answers_on_source(session, source, documents)
+    erase_from_queries(session, source, ERASED)
     session.execute(delete(Document).filter_by(source_id=source.id))
     source.story_id = session.scalars(insert(Story).returning(Story.id)).one()
     erase_findings(session, story_id)

@@ -10,7 +10,6 @@ from evidesk.storage.tables.queries import UNSETTLED
 from evidesk.storage.tables.stories import Statement
 from evidesk.stories.copies import copies_of_draft
 from evidesk.stories.findings import current_draft
-from evidesk.text.alignment import whole_words, words_in
 from evidesk.text.wording import plain
 from evidesk_gateway.core.access import membership
 from evidesk_gateway.core.schemas import MAX_CLAIM_CHARACTERS
@@ -44,50 +43,46 @@ def mark_fixed(session: Session, query: Query, user: User) -> None:
         return
     if draft and now and query.sentence is not None:
         place = InDraft(draft_id=draft.id, sentence=query.sentence)
-        tied = select(Topic, Statement.wording).join(Statement).order_by(Topic.id)
+        tied = select(Topic, Statement).join(Statement).order_by(Topic.id)
         tied = tied.where(Topic.story_id == query.story_id, Statement.sentence == query.sentence)
-        for topic, wording in session.execute(tied).all():
-            claim = (
-                now if same_wording(plain(topic.claim), plain(wording)) else _changed(topic.claim, changes)
-            )
-            if plain(wording) == plain(query.wording) and len(claim) <= MAX_CLAIM_CHARACTERS:
-                _bring_up_to_date(session, user, topic, claim, place)
+        for topic, statement in session.execute(tied).all():
+            if _changes_only_as_proposed(topic, statement, query) and len(now) <= MAX_CLAIM_CHARACTERS:
+                _bring_up_to_date(session, user, topic, now, place, changes)
 
 
-def _changed(claim: str, changes: Sequence[Query]) -> str:
-    """A claim in a checker's own words gets each change whose words it has just once."""
-    for query in changes:
-        start, end = whole_words(query.wording, query.start, query.end)
-        was = query.wording[start:end]
-        new = query.wording[start : query.start] + (query.replacement or "") + query.wording[query.end : end]
-        places = [at for at, _ in words_in(claim) if was and claim.startswith(was, at)]
-        places = [at for at in places if whole_words(claim, at, at + len(was)) == (at, at + len(was))]
-        if len(places) == 1:
-            claim = claim[: places[0]] + new + claim[places[0] + len(was) :]
-    return " ".join(claim.split()) or changes[0].wording
+def _changes_only_as_proposed(topic: Topic, statement: Statement, query: Query) -> bool:
+    """A claim in a checker's own words, or whose context has changed too, needs a person to look at it."""
+    return (
+        plain(statement.wording) == plain(query.wording)
+        and same_wording(plain(topic.claim), plain(statement.wording))
+        and statement.leaned_on is None
+        and statement.stood_under is None
+    )
 
 
-def _bring_up_to_date(session: Session, user: User, topic: Topic, claim: str, place: InDraft) -> None:
-    """What contradicted the old words is what the new ones were taken from, and so supports them."""
+def _bring_up_to_date(
+    session: Session, user: User, topic: Topic, claim: str, place: InDraft, changes: Sequence[Query]
+) -> None:
+    """The new words were taken from what contradicted the old, or from a change's own passage."""
     copies = copies_of_draft(session, topic.story_id).excluded
     counted = (
         (Document.topic_id == topic.id) & Document.withdrawn.is_(None) & Document.source_id.not_in(copies)
     )
-    accepted = [each for each in accepted_sentences(session, counted) if not each.outdated]
-    against = [each for each in accepted if "contradicts" in each.stances]
-    if against and claim == topic.claim:
-        # The change didn't reach what is wrong with this claim, so a person has to look at it.
-        return
+    sources = dict(session.execute(select(Document.id, Document.source_id).where(counted)).all())
+    passages = {(each.source_id, each.source_sentence) for each in changes}
+    supporting = [
+        each
+        for each in accepted_sentences(session, counted)
+        if not each.outdated and not each.agreed.disputed
+        if "contradicts" in each.stances or (sources[each.document_id], each.sentence) in passages
+    ]
     member = membership(session, user, topic.id, "editor")
     change_topic(session, member, claim, topic.model)
     outdate_work(session, member, place)
     tie(session, topic, user, place)
     session.flush()
     member = membership(session, user, topic.id, "editor", lock=True)
-    for each in against or accepted:
-        if not each.agreed.disputed:
-            own = session.get(Label, (member.id, each.document_id, each.sentence))
-            kept = (own.note, own.quote_start, own.quote_end) if own else (None, None, None)
-            write_label(
-                session, member, each.document_id, each.sentence, Decision(True, "supports", *kept), None
-            )
+    for each in supporting:
+        own = session.get(Label, (member.id, each.document_id, each.sentence))
+        kept = (own.note, own.quote_start, own.quote_end) if own else (None, None, None)
+        write_label(session, member, each.document_id, each.sentence, Decision(True, "supports", *kept), None)

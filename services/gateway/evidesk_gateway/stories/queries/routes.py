@@ -92,7 +92,7 @@ def change_query(
                 raise ConflictError("This query has been sent. Reply to it, or drop it and write another.")
             change = body.change if "change" in body.model_fields_set else service.change_of(query)
             same_words = Selection(start=query.start, end=query.end) if query.end > query.start else None
-            service.word(query, query.text if body.text is None else body.text, change or same_words)
+            service.word(session, query, query.text if body.text is None else body.text, change or same_words)
             service.note_change(session, query, user, "reworded")
             enqueue_scrub(session)
         if body.state == "fixed":

@@ -15,7 +15,7 @@ from evidesk.stories.findings import current_draft
 from evidesk.stories.queries import reads_as_proposed
 from evidesk.stories.writers import tell_writers
 from evidesk_gateway.core.history import record
-from evidesk_gateway.sources.documents.service import shown_title
+from evidesk_gateway.sources.documents.quoting import lines_on, note_titles
 from evidesk_gateway.stories.drafts.service import sentence_at
 from evidesk_gateway.stories.queries.schemas import (
     MAX_QUERIES,
@@ -46,21 +46,23 @@ def add_query(session: Session, story_id: int, user: User, new: NewQuery) -> Que
     if number > MAX_QUERIES:
         raise TooLargeError(f"A story can have {MAX_QUERIES:,} queries at most.")
     query = Query(story_id=story_id, number=number, sentence=new.sentence, user_id=user.id, replies=[])
-    query.wording = sentence_at(session, story_id, new)
-    word(query, new.text, new.change or new.selection)
+    query.wording, query.source_titles, query.state = sentence_at(session, story_id, new), {}, "open"
+    word(session, query, new.text, new.change or new.selection)
     if new.passage:
         size = select(Source.sentence_count).filter_by(id=new.passage.source_id, story_id=story_id)
         if new.passage.index >= (session.scalar(size) or 0):
             raise NotFoundError("This story's sources have no such passage.")
         query.source_id, query.source_sentence = new.passage.source_id, new.passage.index
-    query.sent_at = utc_now() if new.send else None
+    if new.send:
+        require_discreet(session, story_id, [query])
+        query.sent_at = utc_now()
     session.add(query)
     session.flush()
     note_change(session, query, user, "asked")
     return query
 
 
-def word(query: Query, text: str, about: Selection | None) -> None:
+def word(session: Session, query: Query, text: str, about: Selection | None) -> None:
     """Gives a query its text, the words that it is about, and its change if `about` is one."""
     start, end = (about.start, about.end) if about else (0, len(query.wording))
     replacement = about.text if isinstance(about, ProposedChange) else None
@@ -71,6 +73,7 @@ def word(query: Query, text: str, about: Selection | None) -> None:
     if replacement is None and not (text and query.wording[start:end].strip()):
         raise BadInputError("A query needs a text and words to be about, or else a proposed change.")
     query.text, query.start, query.end, query.replacement = text, start, end, replacement
+    note_titles(session, query)
 
 
 def send(session: Session, story_id: int, user: User, ids: Sequence[int]) -> None:
@@ -91,13 +94,12 @@ def require_discreet(session: Session, story_id: int, queries: Sequence[Query]) 
 
 
 def _naming_confidential(session: Session, story_id: int, queries: Sequence[Query]) -> list[Query]:
-    secret = session.scalars(select(Source).filter_by(story_id=story_id, confidential=True))
-    openings = tuple(f"{shown_title(each)}{rest}" for each in secret for rest in (": “", ", page "))
+    secret = session.scalars(select(Source).filter_by(story_id=story_id, confidential=True)).all()
     return [
         query
         for query in queries
         if query.sent_at is None and query.state in UNSETTLED
-        if any(line.startswith(openings) for line in query.text.split("\n"))
+        if any(lines_on(query, source) for source in secret)
     ]
 
 

@@ -47,6 +47,7 @@ def upgrade() -> None:
         sa.Column("replacement", sa.Text()),
         sa.Column("source_id", sa.Integer()),
         sa.Column("source_sentence", sa.Integer()),
+        sa.Column("source_titles", sa.JSON(), nullable=False),
         sa.Column("user_id", sa.Integer(), sa.ForeignKey("users.id"), nullable=False),
         sa.Column("sent_at", _TIME),
         sa.Column("closed_by", sa.Text()),
