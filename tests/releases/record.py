@@ -53,14 +53,17 @@ def without_owner(entry):
 
 
 def record_surface(openapi):
-    surface = public_surface(openapi)
-    if SURFACE.exists() and (broken := list(breaks(json.loads(SURFACE.read_text()), surface))):
+    surface, earlier = public_surface(openapi), json.loads(SURFACE.read_text())
+    if broken := list(breaks(earlier, surface)):
         raise SystemExit("\n".join(broken))
     pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    write_surface(shown_in("\n".join(page.read_text(encoding="utf-8") for page in pages), surface))
+    write_surface(shown_in("\n".join(page.read_text(encoding="utf-8") for page in pages), surface), earlier)
 
 
-def write_surface(surface):
+def write_surface(surface, earlier):
+    """What an earlier manual showed stays promised, though a shorter one leaves it out."""
+    for name, old in earlier.items():
+        surface[name] |= {part: sorted({*old[part], *surface[name][part]}) for part in ("takes", "gives")}
     lines = (f"{json.dumps(name)}: {json.dumps(entry)}" for name, entry in surface.items())
     SURFACE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
