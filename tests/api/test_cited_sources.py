@@ -72,6 +72,7 @@ def test_links_are_fetched_only_once_they_are_confirmed(system, checker):
     assert checker.get(f"{story.path}/draft/original").text == DRAFT
 
 
+@pytest.mark.slow
 def test_renumbering_and_moving_change_no_statement(checker):
     story = Story(checker)
     claims = pier, cost, met, fares = "The pier is new.", "It cost £4m.", "The board met.", "Fares rose."

@@ -213,6 +213,7 @@ def test_reading_brings_a_story_from_an_earlier_release_up_to_date(system, story
     assert not compare(story)["pending"]
 
 
+@pytest.mark.slow
 def test_taking_makes_one_claim_and_its_labels(story):
     story.add(FLEET)
     _, differs, agrees, leaning, missing = compare(story)["items"]
@@ -245,6 +246,7 @@ def test_taking_again_changes_the_stance_and_keeps_the_note(story):
     ]
 
 
+@pytest.mark.slow
 def test_a_revised_sentence_keeps_its_claim_and_refuses_the_old_finding(story):
     old = compare(story)["items"][1]
     topic = take(story, old).json()["topic_id"]

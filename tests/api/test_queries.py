@@ -279,6 +279,7 @@ def contradicted(story, checker):
     return topic
 
 
+@pytest.mark.slow
 def test_one_confirmation_makes_a_corrected_sentence_supported(story, contradicted):
     query, editor = ask(story), story.invite()
 
@@ -296,6 +297,7 @@ def test_one_confirmation_makes_a_corrected_sentence_supported(story, contradict
 
 
 @pytest.mark.parametrize("revised", [WRONG, RIGHT.replace("12", "13")])
+@pytest.mark.slow
 def test_evidence_does_not_carry_over_to_other_words(story, contradicted, revised):
     query = ask(story)
     story.draft(f"{revised} Bye.")
@@ -306,6 +308,7 @@ def test_evidence_does_not_carry_over_to_other_words(story, contradicted, revise
     assert (item["claim"], item["state"]) == (WRONG, "contradicted")
 
 
+@pytest.mark.slow
 def test_a_sentence_with_two_errors_is_supported_only_when_both_are_fixed(story, contradicted):
     name, figure = ask(story), ask(story, "12", "21")
     story.draft(RIGHT)
@@ -321,6 +324,7 @@ def test_a_sentence_with_two_errors_is_supported_only_when_both_are_fixed(story,
 
 @pytest.mark.parametrize("stance", ["supports", None])
 @pytest.mark.parametrize(("quoted", "state"), [(True, "supported"), (False, "unread")])
+@pytest.mark.slow
 def test_support_for_the_old_words_carries_over_only_from_the_querys_passage(
     story, checker, stance, quoted, state
 ):
@@ -336,6 +340,7 @@ def test_support_for_the_old_words_carries_over_only_from_the_querys_passage(
     assert (item["claim"], item["state"]) == (RIGHT, state)
 
 
+@pytest.mark.slow
 def test_a_fix_leaves_a_claim_in_a_checkers_own_words_to_them(story, checker):
     story.draft("Fares rose 12% and arrivals rose 12% too.")
     topic = story.claim("Fares rose 12%", sentence=0)
@@ -348,6 +353,7 @@ def test_a_fix_leaves_a_claim_in_a_checkers_own_words_to_them(story, checker):
     assert (item["claim"], item["statement"]["change"]) == ("Fares rose 12%", "changed")
 
 
+@pytest.mark.slow
 def test_a_fix_confirms_nothing_if_the_context_has_changed_too(story, checker):
     story.draft("Ana Ruiz ran the port. She earned £90,000.")
     source, topic = story.add(["Ana Ruiz earned £80,000."]), story.claim("She earned £90,000.")

@@ -22,6 +22,7 @@ def supported(story, claim, sentence=None):
     return topic
 
 
+@pytest.mark.slow
 def test_a_statement_is_flagged_while_what_it_leans_on_differs(checker):
     story = Story(checker)
     story.draft(f"Ana Ruiz ran the port. {LEANING} Fares rose 4% in 2019.")
@@ -39,6 +40,7 @@ def test_a_statement_is_flagged_while_what_it_leans_on_differs(checker):
     assert story.checklist()[topics[0]]["statement"]["change"] is None
 
 
+@pytest.mark.slow
 def test_taking_a_finding_settles_a_changed_context(checker, monkeypatch):
     Engine(monkeypatch)
     story, leaning = Story(checker), "It has a harbour, opened in 1911."
@@ -59,6 +61,7 @@ def test_a_revision_shows_a_changed_figure_whole(checker):
     assert [each["was"] for each in sentence["edits"]] == ["18.4", "1,054"]
 
 
+@pytest.mark.slow
 def test_only_a_move_under_another_heading_is_noted(checker):
     story = Story(checker)
 
@@ -89,6 +92,7 @@ def test_any_editor_brings_a_changed_claim_up_to_date(checker):
     assert retie(story, topic, 0, editor, claim=new).json()["claim"] == new
 
 
+@pytest.mark.slow
 def test_work_does_not_come_back_by_way_of_a_twin_and_names_its_sentence(checker):
     story = Story(checker)
     story.draft("Paris\n\nIt rose 12%.\n\nRome\n\nIt rose 12%.")
@@ -102,6 +106,7 @@ def test_work_does_not_come_back_by_way_of_a_twin_and_names_its_sentence(checker
     assert passage["votes"][0]["made_for"] == "The draft’s earlier sentence: It rose 12%."
 
 
+@pytest.mark.slow
 def test_approval_freezes_the_story_and_names_what_is_open(checker):
     story = Story(checker)
     draft = story.draft(f"{CLAIM}.[1] The zoo has penguins. Fares rose 4%.\n\n[1] The mayor's diary")

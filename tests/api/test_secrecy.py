@@ -357,6 +357,7 @@ def test_adding_what_they_hold_is_answered_like_adding_anything(system, checker)
     assert all(each["duplicate"] for each in add_all(checker, theirs.path))
 
 
+@pytest.mark.slow
 def test_what_goes_to_the_writer_holds_only_the_draft_and_the_queries(system):
     people = {role: system.checker() for role in ROLES}
     ids, _ = plant_markers(system, people)

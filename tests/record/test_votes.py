@@ -1,7 +1,10 @@
+import pytest
+
 from tests.support.stories import Story
 from tests.support.system import CLAIM, REPORT
 
 
+@pytest.mark.slow
 def test_finishing_a_source_again_renews_a_rejection_from_an_earlier_wording(checker):
     story = Story(checker)
     editor, source, topic = story.invite(), story.add(REPORT), story.claim(CLAIM)
