@@ -7,13 +7,18 @@ from dataclasses import dataclass, field
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from evidesk.storage.tables import Document, Member, Source, Topic, User
+from evidesk.storage.tables import Member, Source, Topic, User
 from evidesk.storage.tables.stories import Draft
 from evidesk.stories.copies import copies_of_draft
 from evidesk_gateway.core.access import story_access
 from evidesk_gateway.core.context import Context
 from evidesk_gateway.reading.suggestions.schemas import BestSentences
-from evidesk_gateway.record.evidence.accepted import Accepted, accepted_sentences, decided_state
+from evidesk_gateway.record.evidence.accepted import (
+    Accepted,
+    accepted_sentences,
+    counted_documents,
+    decided_state,
+)
 from evidesk_gateway.record.reviews.standing import standings
 from evidesk_gateway.stories.drafts.service import draft_and_statements
 from evidesk_gateway.stories.schemas import ChecklistItem, State
@@ -81,9 +86,7 @@ def checklist(
 
 
 def _tallies(session: Session, topic_ids: Sequence[int], copies: Collection[int]) -> defaultdict[int, Tally]:
-    counted = (
-        Document.topic_id.in_(topic_ids) & Document.withdrawn.is_(None) & Document.source_id.not_in(copies)
-    )
+    counted = counted_documents(topic_ids, copies)
     tallies: defaultdict[int, Tally] = defaultdict(Tally)
     for each in accepted_sentences(session, counted):
         if each.outdated:

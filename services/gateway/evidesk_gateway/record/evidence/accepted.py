@@ -1,7 +1,7 @@
 """The accepted sentences of many topics at once, weighed as each topic's board weighs them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, select
@@ -42,6 +42,11 @@ def decided_state(accepted: Sequence[Accepted]) -> Decided | None:
         for side in (stance, *opposed)
     )
     return "partly" if one & other else "disputed"
+
+
+def counted_documents(topic_ids: Collection[int], copies: Collection[int]) -> ColumnElement[bool]:
+    """Withdrawn sources and copies of the draft count for no claim's state."""
+    return Document.topic_id.in_(topic_ids) & Document.withdrawn.is_(None) & Document.source_id.not_in(copies)
 
 
 def accepted_sentences(session: Session, documents: ColumnElement[bool]) -> Iterator[Accepted]:

@@ -3,9 +3,8 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from evidesk.storage.changes import announce
 from evidesk.storage.tables import Query, Source
-from evidesk.stories.writers import tell_writers
+from evidesk.stories.writers import announce_query
 from evidesk_gateway.sources.documents.service import shown_title
 
 
@@ -39,6 +38,4 @@ def erase_from_queries(session: Session, source: Source, mark: str) -> None:
             query.source_titles = {
                 id_: old for id_, old in query.source_titles.items() if id_ != str(source.id)
             }
-            announce(session, "query", story_id=source.story_id)
-            if query.sent_at:
-                tell_writers(session, source.story_id)
+            announce_query(session, query)

@@ -15,7 +15,7 @@ from evidesk_gateway.core.access import membership
 from evidesk_gateway.core.schemas import MAX_CLAIM_CHARACTERS
 from evidesk_gateway.core.wordings import same_wording
 from evidesk_gateway.reading.labels.service import Decision, write_label
-from evidesk_gateway.record.evidence.accepted import accepted_sentences
+from evidesk_gateway.record.evidence.accepted import accepted_sentences, counted_documents
 from evidesk_gateway.stories.claims import outdate_work
 from evidesk_gateway.stories.drafts.schemas import InDraft
 from evidesk_gateway.stories.drafts.service import tie
@@ -65,9 +65,7 @@ def _bring_up_to_date(
 ) -> None:
     """The new words were taken from what contradicted the old, or from a change's own passage."""
     copies = copies_of_draft(session, topic.story_id).excluded
-    counted = (
-        (Document.topic_id == topic.id) & Document.withdrawn.is_(None) & Document.source_id.not_in(copies)
-    )
+    counted = counted_documents([topic.id], copies)
     sources = dict(session.execute(select(Document.id, Document.source_id).where(counted)).all())
     passages = {(each.source_id, each.source_sentence) for each in changes}
     supporting = [

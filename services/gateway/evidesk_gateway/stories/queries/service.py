@@ -7,13 +7,12 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from evidesk.errors import BadInputError, ConflictError, NotFoundError, TooLargeError
-from evidesk.storage.changes import announce
 from evidesk.storage.tables import Query, Source, Topic, User, utc_now
 from evidesk.storage.tables.queries import MAX_REPLIES, UNSETTLED, QueryState, Reply
 from evidesk.storage.tables.stories import Draft, Statement
 from evidesk.stories.findings import current_draft
 from evidesk.stories.queries import reads_as_proposed
-from evidesk.stories.writers import tell_writers
+from evidesk.stories.writers import announce_query
 from evidesk_gateway.core.history import record
 from evidesk_gateway.sources.documents.quoting import lines_on, note_titles
 from evidesk_gateway.stories.drafts.service import sentence_at
@@ -122,14 +121,12 @@ def add_reply(session: Session, query: Query, user: User, text: str, *, is_write
 
 
 def note_change(session: Session, query: Query, user: User, action: str) -> None:
-    """Adds to the history of the sentence's claims. Writers hear only of what has been sent."""
+    """Adds to the history of the sentence's claims, and tells open pages."""
     tied = select(Topic.id).join(Statement).where(Topic.story_id == query.story_id)
     if query.sentence is not None:
         for topic_id in session.scalars(tied.where(Statement.sentence == query.sentence)).all():
             record(session, topic_id, user.id, "query", after={"number": query.number, "action": action})
-    announce(session, "query", story_id=query.story_id)
-    if query.sent_at:
-        tell_writers(session, query.story_id)
+    announce_query(session, query)
 
 
 def text_now(query: Query, draft: Draft | None) -> str | None:

@@ -9,12 +9,17 @@ from sqlalchemy.orm import Session
 
 from evidesk.errors import UnavailableError
 from evidesk.learning.search_schemas import Similarities
-from evidesk.storage.tables import Document, HistoryEntry, Membership, Story, Topic, User
+from evidesk.storage.tables import HistoryEntry, Membership, Story, Topic, User
 from evidesk.storage.tables.record import Edition, Verdict
 from evidesk.stories.copies import copies_of_draft
 from evidesk.text.search_terms import search_terms
 from evidesk_gateway.core.predictor import Predictor
-from evidesk_gateway.record.evidence.accepted import Accepted, accepted_sentences, decided_state
+from evidesk_gateway.record.evidence.accepted import (
+    Accepted,
+    accepted_sentences,
+    counted_documents,
+    decided_state,
+)
 from evidesk_gateway.topics.search.schemas import EarlierClaim, SimilarClaim
 
 Claim = TypeVar("Claim", bound=EarlierClaim)
@@ -65,9 +70,7 @@ def with_states(session: Session, user: User, claims: Sequence[Claim]) -> list[C
     copies = {
         id_ for story_id in set(stories.values()) for id_ in copies_of_draft(session, story_id).excluded
     }
-    counted = (
-        Document.topic_id.in_(stories) & Document.withdrawn.is_(None) & Document.source_id.not_in(copies)
-    )
+    counted = counted_documents(list(stories), copies)
     accepted: defaultdict[int, list[Accepted]] = defaultdict(list)
     for each in accepted_sentences(session, counted):
         if not each.outdated:
